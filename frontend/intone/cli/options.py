@@ -1,0 +1,159 @@
+"""The main options, for every command that takes some of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from intone.frontend import Frontend
+    from intone.settings import Settings
+
+Command = Callable[..., Any]
+
+LANGUAGE = ("lang", "fallback_lang")
+READING = ("from_", "encoding", "lines", "code_blocks", "urls", "emoji")
+CLASSIFYING = ("task", "classifier", "model", "options", "lexicon")
+PROSODY = ("styles", "expressiveness", "narration", "dialogue", "stages")
+RENDERING = ("dialect", "voice", "max_bytes", "marks", "first_clause")
+
+
+def _typed_pairs(
+    context: click.Context, parameter: click.Parameter, pairs: Sequence[str]
+) -> dict[str, Any] | None:
+    """KEY=VALUE pairs. A value that reads as JSON arrives typed, any other as text."""
+    import json
+
+    typed = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not key or not equals:
+            raise click.BadParameter(f"{pair!r} is not KEY=VALUE")
+        try:
+            typed[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except (ValueError, RecursionError):
+            typed[key] = value
+    return typed or None
+
+
+def _option(
+    flag: str, metavar: str | None, text: str, **how: Any
+) -> Callable[[str], Callable[[Command], Command]]:
+    return lambda name: click.option(flag, name, metavar=metavar, help=text, **how)
+
+
+_switch = partial(_option, default=None)
+
+# None has a default here: `Settings` holds the defaults, and checks the values.
+_OPTIONS = {
+    "lang": _option("--lang", "TAG", "auto (default), en, de, el, pt, es, or a tag such as pt-BR."),
+    "fallback_lang": _option("--fallback-lang", "TAG", "For text too short to tell. Default: en."),
+    "from_": _option(
+        "--from", "FORMAT", "text, markdown, ssml or jsonl. Default: by extension, else text."
+    ),
+    "encoding": _option("--encoding", "NAME", "Of the input. Default: detected."),
+    "lines": _switch("--lines/--no-lines", None, "Each input line is an utterance of its own."),
+    "code_blocks": _option("--code-blocks", "MODE", "In Markdown: skip (default) or keep."),
+    "urls": _option("--urls", "MODE", "keep, host or skip. Default: host in Markdown, else keep."),
+    "emoji": _option("--emoji", "MODE", "keep or skip. Default: skip in Markdown, else keep."),
+    "task": _option("--task", "TASK", "sentiment (default) or domain."),
+    "classifier": _option("--classifier", "NAME", "maxent (default), arnr, nec, neural, a plugin."),
+    "model": _option("--model", "FILE", "A model that `intone train` wrote."),
+    "options": _option(
+        "--option", "KEY=VALUE", "For the classifier.", multiple=True, callback=_typed_pairs
+    ),
+    "lexicon": _option("--lexicon", "FILE", "Your own ratings of words."),
+    "styles": _option("--styles", "FILE", "A TOML table of each label's style."),
+    "expressiveness": _option(
+        "--expressiveness", "0..2", "0 gives structure only. Default: 1.", type=float
+    ),
+    "narration": _option("--narration", "0..2", "A factor on it outside quotes.", type=float),
+    "dialogue": _option("--dialogue", "0..2", "A factor on it in quoted speech.", type=float),
+    "stages": _option("--stage", "NAME", "A plugin's extra step; repeatable.", multiple=True),
+    "dialect": _option(
+        "--dialect",
+        "NAME",
+        "w3c (default), w3c-1.0, espeak, polly, polly-neural, azure, google, alexa or marytts.",
+    ),
+    "voice": _option("--voice", "NAME", "The synthesizer's voice."),
+    "max_bytes": _option("--max-bytes", "N", "Documents of at most N bytes, one a line.", type=int),
+    "marks": _switch("--marks/--no-marks", None, "Put a <mark> before each sentence."),
+    "first_clause": _switch(
+        "--first-clause/--no-first-clause", None, "Let the opening clause leave early."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the configuration file and the flags say, together."""
+
+    given: dict[str, Any]  # keywords of `Frontend`; a default is absent
+    encoding: str | None = None
+
+    def settings(self, **fixed: Any) -> "Settings":
+        """The settings, with those over them that the command itself fixes."""
+        from intone.settings import load_settings
+
+        return load_settings(**self.given | fixed)
+
+    def frontend(self, **fixed: Any) -> "Frontend":
+        from intone.frontend import Frontend
+
+        return Frontend(**self.given | fixed)
+
+    def reader(self, path: str | Path) -> str:
+        """The reader that was asked for, or else the one for the file's extension."""
+        from intone.inputs import reader_for
+
+        return str(self.given.get("from_") or reader_for(path))
+
+    def inputs(
+        self, frontend: "Frontend", files: Sequence[str | Path], *, live: bool = False
+    ) -> Iterator[tuple["Frontend", Iterator[str]]]:
+        """For each file, or else standard input: a front end with its reader, and its text."""
+        from intone.inputs import STDIN, read_pieces
+
+        for path in files or [STDIN]:
+            if (reader := self.reader(path)) != frontend.settings.from_:
+                frontend = frontend.with_options(from_=reader)
+            yield frontend, read_pieces(path, encoding=self.encoding, live=live)
+
+
+def _read_config(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
+    from intone.settings import read_config
+
+    return read_config(path) if path else {}
+
+
+def main_options(*names: str) -> Callable[[Command], Command]:
+    """Add `--config` and the named options to a command, which receives them as `options`.
+
+    The file also gives the defaults of the command's own options.
+    """
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(config: dict[str, Any], **parameters: Any) -> Any:
+            flags = {name: parameters.pop(name) for name in names}
+            given = config | {name: flag for name, flag in flags.items() if flag not in (None, ())}
+            if flags.get("options"):
+                given["options"] = config.get("options", {}) | flags["options"]
+            encoding = given.pop("encoding", None)
+            return command(options=Options(given, encoding), **parameters)
+
+        decorated: Command = click.option(
+            "--config",
+            metavar="FILE",
+            is_eager=True,
+            callback=_read_config,
+            help="A TOML file that holds any option; flags win over it.",
+        )(run)
+        for name in reversed(names):
+            decorated = _OPTIONS[name](name)(decorated)
+        return decorated
+
+    return decorate
