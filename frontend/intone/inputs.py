@@ -1,12 +1,17 @@
 """Files and standard input, as pieces of text."""
 
+import os
+import stat
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from intone_lexica.decoding import decode
+from intone_lexica.decoding import Lookahead, decode_pieces
+from intone_lexica.errors import IntoneError
 
 STDIN = "-"
+_PIECE_BYTES = 1 << 16
 _READERS = {
     ".md": "markdown",
     ".markdown": "markdown",
@@ -28,8 +33,24 @@ def input_name(path: str | Path) -> str:
 
 
 def read_pieces(
-    path: str | Path = STDIN, *, encoding: str | None = None, live: bool = False
+    path: str | Path = STDIN,
+    *,
+    encoding: str | None = None,
+    live: bool = False,
+    lines: bool = False,
 ) -> Iterator[str]:
-    """The text of a file, or of standard input for `-`. If `live`, as soon as it arrives."""
-    data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
-    yield decode(data, name=input_name(path), encoding=encoding)
+    """The text of a file, or of standard input for `-`.
+
+    The choice of an encoding holds back no byte of a pipe if `live`, and no line if `lines`.
+    """
+    if path == STDIN and sys.stdin is None:
+        raise IntoneError("standard input is closed")
+    source = sys.stdin.fileno() if path == STDIN else path
+    with open(source, "rb", buffering=0, closefd=path != STDIN) as file:
+        lookahead: Lookahead = "window"
+        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            lookahead = "none" if live else "line" if lines else "window"
+        chunks = iter(partial(os.read, file.fileno(), _PIECE_BYTES), b"")
+        yield from decode_pieces(
+            chunks, name=input_name(path), encoding=encoding, lookahead=lookahead
+        )
