@@ -1,0 +1,44 @@
+"""Text in, expressive SSML out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from intone.data import Analysis, Prediction, Prosody, Sentence, Word
+    from intone.frontend import Frontend
+    from intone.hookspecs import hookimpl
+    from intone.language import Language
+    from intone.segmentation.rules import SplittingRules
+    from intone.stream import Stream
+    from intone_lexica.errors import IntoneError
+
+__all__ = [
+    "Analysis",
+    "Frontend",
+    "IntoneError",
+    "Language",
+    "Prediction",
+    "Prosody",
+    "Sentence",
+    "SplittingRules",
+    "Stream",
+    "Word",
+    "hookimpl",
+]
+
+# Names load on first use, so that `intone --help` pays for neither NumPy nor spaCy.
+_HOMES = {
+    "Frontend": "intone.frontend",
+    "IntoneError": "intone_lexica.errors",
+    "Language": "intone.language",
+    "SplittingRules": "intone.segmentation.rules",
+    "Stream": "intone.stream",
+    "hookimpl": "intone.hookspecs",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'intone' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_HOMES.get(name, "intone.data")), name)
+    return value

@@ -1,0 +1,3 @@
+from intone.cli import main
+
+main()

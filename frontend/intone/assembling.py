@@ -1,0 +1,101 @@
+"""Turns a reader's events into sentences."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+
+from intone.data import Boundary, Sentence
+from intone.detection import LanguageTracker
+from intone.events import Break, Close, Event, Open, SetLanguage, Text, Unspoken
+from intone.markup import MarkupQueue
+from intone.offsets import OffsetMap
+from intone.segmentation.segmenter import Segmenter
+
+# Control characters that are not white space, surrogates, the BOM and what XML forbids.
+UNSPEAKABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
+
+_MOST_UNSPOKEN = 50  # for one sentence; more would not change its feeling
+
+
+class Assembler:
+    """Holds one input's text, offsets and markup until their sentence ends."""
+
+    def __init__(self, tracker: LanguageTracker, first_clause: bool) -> None:
+        self._tracker = tracker
+        self._segmenter = Segmenter(tracker, first_clause)
+        self._offsets = OffsetMap()
+        self._markup = MarkupQueue()
+        self._unspoken: deque[tuple[int, str]] = deque(maxlen=_MOST_UNSPOKEN)
+        self._source_end = 0
+        self.passes_analyses = False  # the reader gives whole sentences
+
+    def take(self, events: Iterable[Event | Sentence]) -> list[Sentence]:
+        """The sentences that these events finish."""
+        done: list[Sentence] = []
+        for event in events:
+            if isinstance(event, Text):
+                done += self._text(event)
+            elif isinstance(event, Break):
+                done += self.finish(event.kind)
+            elif isinstance(event, Open):
+                self._markup.open(self._segmenter.length, event.tag)
+            elif isinstance(event, Close):
+                self._markup.close(self._segmenter.length)
+            elif isinstance(event, Unspoken):
+                self._unspoken.append((self._segmenter.length, event.text))
+            elif isinstance(event, SetLanguage):
+                self._tracker.impose(event.tag)
+            else:
+                event.text = " ".join(UNSPEAKABLE.sub("", event.text).split())
+                done.append(event)
+                self.passes_analyses = True
+        return done
+
+    def finish(self, boundary: Boundary) -> list[Sentence]:
+        """All that is pending, which `boundary` ends."""
+        segmenter = self._segmenter
+        sentences = self._completed(segmenter.drain(), last=True)
+        if self._markup and self._markup.has_empty_element():
+            at, lang = self._source_end, self._tracker.current
+            edges = self._markup.take(segmenter.length, "", "", last=True)
+            sentences.append(Sentence("", at, at, lang, segmenter.take_boundary(), markup=edges))
+        segmenter.end_unit(boundary)
+        self._unspoken.clear()
+        return sentences
+
+    def expect_opening(self) -> None:
+        self._segmenter.expect_opening()
+
+    def _text(self, run: Text) -> list[Sentence]:
+        text, spoken = run.text, self._segmenter.length
+        if not text:
+            return []
+        self._offsets.add(spoken, run.start, run.end)
+        self._source_end = run.start + len(text) if run.end is None else run.end
+        if UNSPEAKABLE.search(text):
+            removed = 0
+            for found in UNSPEAKABLE.finditer(text) if run.end is None else ():
+                removed += len(found[0])
+                self._offsets.add(spoken + found.end() - removed, run.start + found.end(), None)
+            text = UNSPEAKABLE.sub("", text)
+        return self._completed(self._segmenter.feed(text, run.atomic), last=False)
+
+    def _completed(self, sentences: list[Sentence], last: bool) -> list[Sentence]:
+        if sentences:
+            if self._markup or self._unspoken:
+                for sentence in sentences:
+                    self._decorate(sentence, last and sentence is sentences[-1])
+            self._offsets.relocate(sentences)
+        self._offsets.forget_before(self._segmenter.pending_from)
+        return sentences
+
+    def _decorate(self, sentence: Sentence, last: bool) -> None:
+        if self._markup:
+            written = self._segmenter.source(sentence.start, sentence.end)
+            sentence.markup = self._markup.take(sentence.start, written, sentence.text, last)
+        unspoken = self._unspoken
+        if unspoken:
+            # Up to the next word: the space between a stop and an emoji does not part them.
+            reach = self._segmenter.next_word_after(sentence.end)
+            while unspoken and unspoken[0][0] <= reach:
+                sentence.unspoken = f"{sentence.unspoken} {unspoken.popleft()[1]}".lstrip()

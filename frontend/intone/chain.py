@@ -1,0 +1,151 @@
+"""The one chain: read, segment, rate words, classify, plan prosody. A text is a stream that ends."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Protocol
+
+from intone.assembling import Assembler
+from intone.classifying import Classifying
+from intone.data import Sentence
+from intone.events import Reader
+from intone.language import primary_code
+from intone.lines import LineReader
+from intone.pronunciations import Pronouncing
+from intone.prosody import UNPLANNED, Planner
+from intone.registry import describe, installed
+from intone.settings import Settings
+from intone.styles import Style
+from intone.vocabulary import Vocabulary
+from intone_lexica.errors import IntoneError
+
+logger = logging.getLogger("intone")
+
+# Characters worked on at once: enough to make NumPy's calls cheap, few enough to stay in cache.
+_BATCH = 65_536
+
+_PAUSES_MS = {"item": 250, "paragraph": 0, "heading": 600, "scene": 1500}
+_BUILT_IN_STEPS = ("classify", "prosody")
+
+
+class Stage(Protocol):
+    """An extra step. It changes the sentences in place."""
+
+    def process(self, sentences: Sequence[Sentence]) -> None: ...
+
+
+class Chain:
+    """What all inputs of a front end share."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        vocabulary: Vocabulary,
+        classifying: Classifying,
+        styles: Mapping[str, Style],
+    ) -> None:
+        self.settings = settings
+        self.vocabulary = vocabulary
+        self.classifying = classifying
+        self.styles = styles
+        self.lang = "auto" if settings.lang.lower() == "auto" else vocabulary.tag(settings.lang)
+        self.fallback_lang = vocabulary.tag(settings.fallback_lang)
+        self.new_reader: Callable[[], Reader] = partial(
+            installed().get("reader", settings.from_), settings
+        )
+        self.steps = [*(s for s in _BUILT_IN_STEPS if s not in settings.stages), *settings.stages]
+        self.stages: dict[str, Callable[[], Stage]] = {
+            name: installed().get("stage", name)
+            for name in self.steps
+            if name not in _BUILT_IN_STEPS
+        }
+        if self.steps.index("prosody") < self.steps.index("classify"):
+            raise IntoneError("stages: list prosody too, and after classify")
+        self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
+        # A heading or scene ends a paragraph too, so by default its pause is no shorter.
+        least = settings.pauses.get("paragraph", 0)
+        self.pauses = {
+            **{kind: ms if kind == "item" else max(ms, least) for kind, ms in _PAUSES_MS.items()},
+            **settings.pauses,
+        }
+        self._noticed: set[str] = set()
+
+    def start(self, first_clause: bool | None = None) -> "Run":
+        return Run(self, self.settings.first_clause if first_clause is None else first_clause)
+
+    def notice_foreign(self, sentences: Sequence[Sentence]) -> None:
+        """Say once that a language is passed through."""
+        for sentence in sentences:
+            code = primary_code(sentence.lang).lower()
+            if sentence.text and not sentence.token_ids and code not in self._noticed:
+                if len(self._noticed) < 1000:
+                    self._noticed.add(code)
+                    logger.warning("no models for language %r: it is read neutrally", code)
+
+
+class Run:
+    """One input on its way through the chain. Runs share no state."""
+
+    def __init__(self, chain: Chain, first_clause: bool) -> None:
+        settings = chain.settings
+        self._chain = chain
+        self._reader = LineReader(chain.new_reader) if settings.lines else chain.new_reader()
+        tracker = chain.vocabulary.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
+        self._assembler = Assembler(tracker, first_clause)
+        self._planner = Planner(chain.styles, settings)
+        self._stages = {name: factory() for name, factory in chain.stages.items()}
+
+    def batches(self, piece: str) -> Iterator[list[Sentence]]:
+        """The sentences that this piece finishes."""
+        if not isinstance(piece, str):
+            raise TypeError(f"text must be str, not {type(piece).__name__}")
+        for at in range(0, len(piece), _BATCH):
+            if sentences := self._assembler.take(self._reader.feed(piece[at : at + _BATCH])):
+                yield self._analysed(sentences)
+
+    def flush(self, final: bool) -> list[Sentence]:
+        """All that is pending."""
+        sentences = self._assembler.take(self._reader.flush(final))
+        sentences += self._assembler.finish("sentence")
+        self._assembler.expect_opening()
+        return self._analysed(sentences) if sentences else sentences
+
+    def _analysed(self, sentences: list[Sentence]) -> list[Sentence]:
+        chain = self._chain
+        known = chain.vocabulary.tokenize(sentences)
+        if self._assembler.passes_analyses:
+            self._replan(sentences)
+        else:
+            if len(known) < len(sentences):
+                chain.notice_foreign(sentences)
+            for step in chain.steps:
+                if step == "classify":
+                    if known:
+                        chain.classifying.process(known)
+                elif step == "prosody":
+                    self._planner.process(sentences)
+                else:
+                    known = self._run_stage(step, sentences)
+        if chain.pronouncing:
+            chain.pronouncing.process(sentences)
+        pauses = chain.pauses
+        for sentence in sentences:
+            if sentence.follows in pauses and not sentence.pause_ms:
+                sentence.pause_ms = pauses[sentence.follows]
+        return sentences
+
+    def _replan(self, sentences: list[Sentence]) -> None:
+        """Plan them all, for smoothing's sake, but keep the prosody that the analysis gave."""
+        given = [sentence.prosody for sentence in sentences]
+        self._planner.process(sentences)
+        for sentence, prosody in zip(sentences, given, strict=True):
+            if prosody is not UNPLANNED:
+                sentence.prosody = prosody
+
+    def _run_stage(self, name: str, sentences: list[Sentence]) -> list[Sentence]:
+        try:
+            self._stages[name].process(sentences)
+        except Exception as error:
+            raise IntoneError(f"stage {name!r} failed: {describe(error)}") from error
+        # It may have changed a text or a language.
+        return self._chain.vocabulary.tokenize(sentences)

@@ -1,0 +1,17 @@
+"""`intone plugins`."""
+
+import click
+
+from intone.registry import KINDS, installed
+
+
+@click.command()
+def plugins() -> None:
+    """List every language, reader, classifier, stage, dialect and engine, with its origin."""
+    registry = installed()
+    entries = sorted(registry.entries, key=lambda entry: (KINDS.index(entry.kind), entry.name))
+    width = max(len(entry.name) for entry in entries)
+    for entry in entries:
+        click.echo(f"{entry.kind:<10}  {entry.name:<{width}}  {entry.origin}")
+    for entry in entries:
+        registry.get(entry.kind, entry.name)  # raises if two plugins claim the name

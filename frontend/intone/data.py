@@ -1,0 +1,127 @@
+"""What flows through the chain. Valence, arousal and dominance run from -1 to 1, 0 is neutral."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+
+if TYPE_CHECKING:
+    from intone.tokens import WordTable
+
+Boundary = Literal["clause", "sentence", "item", "paragraph", "heading", "scene", "utterance"]
+"""What ended just before a sentence, weakest first. An input's first sentence follows an
+`utterance`; `clause` means that the sentence goes on from the one before."""
+
+_STRENGTH = {boundary: rank for rank, boundary in enumerate(get_args(Boundary))}
+
+
+def stronger(one: Boundary, other: Boundary) -> Boundary:
+    return one if _STRENGTH[one] >= _STRENGTH[other] else other
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word and the feeling that it carries into its sentence."""
+
+    text: str
+    offset: int  # in the sentence's text
+    valence: float
+    arousal: float
+    dominance: float
+    source: str  # lexicon, user or estimated
+
+
+@dataclass(slots=True)
+class Prediction:
+    """A classifier's verdict on one sentence. The chain estimates any dimension left out."""
+
+    label: str
+    confidence: float  # 0..1
+    valence: float | None = None
+    arousal: float | None = None
+    dominance: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Prosody:
+    """How a sentence departs from the voice's own delivery."""
+
+    pitch_st: float = 0.0  # semitones
+    rate: float = 1.0  # factor
+    volume_db: float = 0.0
+    range: float = 1.0  # factor on the span of the pitch
+
+
+FLAT = Prosody()
+"""The planner gives every plain sentence this very object, so `is` tells them apart."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Tag:
+    """One SSML element. An element that spans sentences is the same object in each of them."""
+
+    name: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    authored: bool = False  # read from SSML input, so kept whatever the dialect prefers
+
+
+class Edge(NamedTuple):
+    """Where a tag opens or closes in a sentence's text. An empty element has both edges."""
+
+    offset: int
+    tag: Tag
+    opens: bool
+
+
+@dataclass(slots=True)
+class Sentence:
+    """One unit of speech. Each step of the chain fills in its own fields."""
+
+    text: str  # as spoken: white space collapsed, control characters removed
+    start: int  # code points into the input
+    end: int
+    lang: str  # a language tag, such as de or pt-BR
+    follows: Boundary = "sentence"
+    valence: float = 0.0
+    arousal: float = 0.0
+    dominance: float = 0.0
+    label: str = "neutral"
+    confidence: float = 0.0
+    prosody: Prosody = FLAT
+    pause_ms: int = 0  # silence before it, beyond the synthesizer's own
+    markup: tuple[Edge, ...] = field(default=(), compare=False)  # in order, properly nested
+    unspoken: str = ""  # counts toward the feeling only, as an emoji that is left out
+    token_ids: bytes = field(default=b"", repr=False, compare=False)  # int32 rows of `table`
+    table: WordTable | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def words(self) -> list[Word]:
+        """The words in order, without punctuation. Built on each access."""
+        return self.table.words(self) if self.table else []
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `--to jsonl` writes."""
+        prosody = self.prosody
+        return {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "lang": self.lang,
+            "valence": self.valence,
+            "arousal": self.arousal,
+            "dominance": self.dominance,
+            "label": self.label,
+            "confidence": self.confidence,
+            "prosody": {name: getattr(prosody, name) for name in _PROSODY_FIELDS},
+            "follows": self.follows,
+        }
+
+
+_PROSODY_FIELDS = [each.name for each in fields(Prosody)]
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """All that the chain found in a text."""
+
+    sentences: list[Sentence]

@@ -1,0 +1,26 @@
+"""What a plugin says about a language."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from intone.segmentation.rules import SplittingRules
+from intone_lexica import Lexicon
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """A language needs a code and a lexicon; the rest makes it better."""
+
+    code: str  # ISO 639, as in `--lang`
+    lexicon: Callable[[], Lexicon]  # called when the first sentence in the language arrives
+    splitting: SplittingRules = field(default_factory=SplittingRules)
+    markers: frozenset[str] = frozenset()  # frequent words that other languages hardly have
+    tokenizer: Callable[[str], Sequence[str]] | None = None  # by default spaCy's for the code
+    cues: Path | None = None  # a folder with cues.toml and idioms.tsv
+    models: Path | None = None  # a folder with files named <code>-<model>.npz
+
+
+def primary_code(tag: str) -> str:
+    """The `pt` of `pt-BR`."""
+    return tag.partition("-")[0]

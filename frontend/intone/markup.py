@@ -1,0 +1,71 @@
+"""Shares a reader's elements out among the sentences that they touch."""
+
+from collections import deque
+
+from intone.data import Edge, Tag
+
+
+class MarkupQueue:
+    """Edges wait here, at their place in the spoken text, until their sentence ends."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Edge] = deque()
+        self._read_open: list[Tag] = []  # as far as the reader has come
+        self._carried: list[Tag] = []  # open at the end of the last sentence
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting or self._carried)
+
+    def open(self, offset: int, tag: Tag) -> None:
+        self._read_open.append(tag)
+        self._waiting.append(Edge(offset, tag, True))
+
+    def close(self, offset: int) -> None:
+        self._waiting.append(Edge(offset, self._read_open.pop(), False))
+
+    def take(self, start: int, written: str, text: str, last: bool) -> tuple[Edge, ...]:
+        """The balanced edges of a sentence that starts at `start`.
+
+        `text` is `written` with its white space collapsed. The `last` sentence before a break
+        also takes the empty elements after it.
+        """
+        waiting, stack = self._waiting, self._carried
+        end = start + len(written)
+        while waiting and not waiting[0].opens and waiting[0].offset <= start:
+            waiting.popleft()  # it ended between the sentences
+            stack.pop()
+        edges = [Edge(0, tag, True) for tag in stack]
+        count = 0
+        for index, edge in enumerate(waiting):
+            if edge.offset < end or (
+                not edge.opens and (last or (edge.offset == end and index == count))
+            ):
+                count = index + 1
+            elif not last:
+                break
+        for _ in range(count):
+            offset, tag, opens = waiting.popleft()
+            edges.append(
+                Edge(
+                    min(_collapsed_length(written[: max(0, offset - start)]), len(text)), tag, opens
+                )
+            )
+            if opens:
+                stack.append(tag)
+            else:
+                stack.pop()
+        edges += [Edge(len(text), tag, False) for tag in reversed(stack)]
+        return tuple(edges)
+
+    def has_empty_element(self) -> bool:
+        """Whether an element has opened and closed since the last sentence."""
+        opened = False
+        for edge in self._waiting:
+            if opened and not edge.opens:
+                return True
+            opened = opened or edge.opens
+        return False
+
+
+def _collapsed_length(written: str) -> int:
+    return len(" ".join((written + ".").split())) - 1

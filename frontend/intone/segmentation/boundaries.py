@@ -1,0 +1,296 @@
+"""Judges the places where a sentence may end.
+
+A verdict reads the text only as far as it must, and is None until that much has arrived. So it
+is the same whenever it is reached, which makes a stream split as the whole text does.
+"""
+
+import re
+from collections.abc import Callable
+from unicodedata import normalize
+
+from intone.segmentation.rules import SplittingRules
+
+LOOK_BACK = 80
+"""How far before a sentence's start a verdict may read."""
+
+# A line this short was ended by its writer, not wrapped.
+_SHORT_LINE = 48
+
+_LOWER = "a-zß-öø-ÿά-ώ"
+_STOPS = ".!?…;\u037e‼⁇⁈⁉؟।"
+_UNSPACED_STOPS = "。！？"
+_LINE_ENDS = "\n\r\u2029"
+_CLOSERS = "\"'”“’‘»«›‹)\\]}」』）*_"
+_OPENERS = "\"'“„‘‚«»‹›([{¿¡*_"
+_DASHES = "—–―-"
+_EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
+
+# What stays with the sentence after its stop: closing marks, a footnote, emoji.
+_TAIL = (
+    rf"(?:[{_CLOSERS}]|\[\d{{1,3}}\]|[ \u00a0\u202f](?:[»”)\]]|\. \.)(?=\s|$)"
+    rf"| ?[{_EMOJI}][{_EMOJI}\ufe0f\u200d]*+| [:;]-?[()DP](?=\s|$)|(?<=[ ]\.) \.(?=\s|$)"
+    rf"|(?<=[\"”»)])[.!?]++)"
+)
+CANDIDATE = re.compile(
+    rf"[{_STOPS}{_UNSPACED_STOPS}{_LINE_ENDS}]"
+    rf"(?:(?<=[{_LINE_ENDS}])(?!(?:(?<=\r)\n)?+[ \t]*+[{_LOWER}])(?<!\r\n)"
+    rf"|(?<=[{_STOPS}])(?<![{_STOPS}].)[{_STOPS}]*+(?P<tail>{_TAIL}*+)(?=\s|$)"
+    rf"|(?<=[{_UNSPACED_STOPS}])[{_UNSPACED_STOPS}」』）”]*+(?P<unspaced>))"
+)
+
+_FOLLOWING = re.compile(
+    rf"(?P<gap>\s*+)(?P<lead>[\s{_OPENERS}…{_DASHES}]*+)"
+    r"(?P<word>[^\W_][^\W_\u0300]*+[\u0300-\u036f\w]*+|.?)"
+)
+_SECOND_WORD = re.compile(r"\s*+(\w*+)")
+_DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|[^\W\d]\.?-[^\W\d]")
+_ENUMERATOR = re.compile(r"(?:\d{1,3}\.)*\d{1,3}|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5}")
+_ORDINAL = re.compile(r"(?:\d{1,3}\.?[./–-]?)?\d{1,3}|[IVX]{1,5}")
+_BULLET = re.compile(r"[ \t]*(?:[-*•◦▪‣–]|\d{1,2}[.)])[ \t]")
+_GREEK = re.compile("[\u0386-\u03ce\u1f00-\u1fff]{2}")
+_SCENE = re.compile(r"(?:[*_=-][^\S\n]*){3,}|⁂\s*")
+_WORD_OPENERS = _OPENERS + _DASHES
+
+RulesFor = Callable[[str], SplittingRules]
+"""Gives the rules for the language of a sentence so far."""
+
+
+def is_scene_break(text: str) -> bool:
+    """Whether a line is a row of asterisks or the like: a pause, not speech."""
+    return _SCENE.fullmatch(text) is not None
+
+
+def line_ends(gap: str) -> int:
+    """How many lines end in a run of white space. Two make a paragraph."""
+    return max(gap.count("\n"), gap.count("\r")) + 2 * gap.count("\u2029")
+
+
+def ends_sentence(
+    text: str, start: int, candidate: re.Match[str], final: bool, rules_for: RulesFor
+) -> bool | None:
+    """Whether the sentence at `start` ends at `candidate`, or None if that is not certain yet.
+
+    Only the text up to `candidate.endpos` counts; it is all there is if `final`.
+    """
+    tail = candidate["tail"]
+    on_line_end = tail is None and candidate["unspaced"] is None
+    end = candidate.start() if on_line_end else candidate.end()
+    following = _FOLLOWING.match(text, end, candidate.endpos)
+    assert following is not None
+    if following["gap"] != " " and line_ends(following["gap"]) > 1:
+        return True
+    place = _Place(text, start, end, following, final, rules_for)
+    try:
+        if on_line_end:
+            return place.ends_at_line_end()
+        if tail is None:
+            place.next_character()
+            return True
+        return place.ends_at_stop(
+            candidate.start(), text[candidate.start() : end - len(tail)], tail
+        )
+    except _NotYet:
+        return None
+
+
+class _NotYet(Exception):
+    """The text ends before the verdict is certain."""
+
+
+class _Place:
+    """A candidate with the text around it. Reading past what has arrived raises `_NotYet`."""
+
+    __slots__ = ("end", "final", "following", "rules_for", "start", "text")
+
+    def __init__(
+        self,
+        text: str,
+        start: int,
+        end: int,
+        following: re.Match[str],
+        final: bool,
+        rules_for: RulesFor,
+    ) -> None:
+        self.text = text
+        self.start = start
+        self.end = end
+        self.following = following
+        self.final = final
+        self.rules_for = rules_for
+
+    def ends_at_line_end(self) -> bool:
+        """A single line end is a wrap, unless it closes a heading or a list item."""
+        line = self.line()
+        if is_scene_break(line.strip()):
+            return True
+        first = self.next_character()
+        if first.islower() and not self.following["lead"]:
+            return False
+        line_start = self.end - len(line)
+        ends_with = line.rstrip()[-1:]
+        if not first.isalpha() or self.following["lead"]:
+            self.wait_for(self.following.end("gap") + 4)
+            if _BULLET.match(self.text, self.following.end("gap")):
+                return ends_with == ":" or bool(_BULLET.match(line)) or self.is_heading(line)
+        if _BULLET.match(line) and line_start <= self.start:
+            return first.isupper() and len(line) < _SHORT_LINE and ends_with not in ",;"
+        return not first.islower() and self.is_heading(line)
+
+    def is_heading(self, line: str) -> bool:
+        words = line.split()
+        if not words or self.end - len(line) > self.start or len(line) >= LOOK_BACK:
+            return False
+        last = words[-1]
+        if not (last[-1].isalnum() or last[-1] in ":)") or words[0][0].islower():
+            return False
+        rules = self.rules_for(line)
+        if last.islower() and last in rules.starters:
+            return False
+        titled = all(
+            not word.islower() or word in rules.starters or len(word) < 4 for word in words
+        )
+        return len(words) <= 4 or (titled and len(line) < _SHORT_LINE)
+
+    def ends_at_stop(self, at: int, stop: str, tail: str) -> bool:
+        text, start = self.text, self.start
+        if stop == ";" and not _GREEK.search(text, start, at):
+            return False
+        before = text[max(start, at - 40) : at]
+        if at == start or not before.strip(_WORD_OPENERS + ". "):
+            return False  # as in "... and then"
+        word = "" if before[-1].isspace() else before.split()[-1].lstrip(_WORD_OPENERS)
+        if stop == "." and word and not tail:
+            verdict = self.ends_after_abbreviation(normalize("NFC", word), before)
+            if verdict is not None:
+                return verdict
+        if not tail and self.ends_line_for_certain(stop):
+            return True
+
+        first = self.next_character()
+        if first in (":", ";"):
+            self.wait_for(self.following.end() + 3)  # it may be a smiley
+        if first in (",", ";", ":", ")", "]"):
+            return False
+        if first.islower():
+            return self.ends_before_lower_case(stop, tail, word)
+        if stop[-1] == "…" or stop.endswith("..") or tail.startswith(" ."):
+            return not first or (first.isalpha() and self.next_word() != "I")
+        if tail and first and not self.following["lead"] and stop != ".":
+            return self.ends_after_enclosed_stop(tail)
+        if tail[:1] == ")" and stop == "." and not self.sentence().startswith("("):
+            return self.starts_sentence(self.rules_for(self.sentence())) or not self.is_listed(word)
+        return True
+
+    def ends_after_abbreviation(self, word: str, before: str) -> bool | None:
+        """None if the word before the stop is no abbreviation, initial or ordinal."""
+        if len(word) > 9 and word.isalpha() and not word.endswith("str"):
+            if word.lower() not in self.rules_for("").titles:
+                return None
+        sentence = self.sentence()
+        rules = self.rules_for(sentence)
+        key = word.lower() if word.isalpha() else re.split(r"[/(—–]", word.lower())[-1]
+        if _ENUMERATOR.fullmatch(word) and word in (sentence[:-1], self.line()[:-1].lstrip()):
+            if (
+                word == sentence[:-1]
+                or self.text[self.start : self.end - len(word) - 1].rstrip()[-1] == ":"
+            ):
+                return False
+        if key in rules.titles and not (word.isupper() and len(word) > 1 and word.isalpha()):
+            return False
+        if key in rules.finals:
+            return self.next_character().isupper()
+        if key in rules.numbered and self.next_character().isdigit():
+            return False
+        if rules.ordinal_leads and _ORDINAL.fullmatch(word):
+            previous = before.lower().split()[-2:-1]
+            if previous and previous[0].lstrip(_WORD_OPENERS) in rules.ordinal_leads:
+                return self.starts_sentence(rules)
+            if len(word) == 3 and word.isdigit():
+                return None
+        elif not (
+            key in rules.abbreviations
+            or key in rules.titles
+            or (len(word) == 1 and word.isalpha() and word not in "àéoeεή")
+            or _DOTTED.fullmatch(word)
+            or (len(word) > 5 and word.endswith("str"))
+        ):
+            return None
+        if self.starts_sentence(rules):
+            return True
+        short_line = "\n" in self.following["gap"] and self.is_heading(self.line()[:-1] + "x")
+        return short_line and not self.next_character().islower()
+
+    def ends_line_for_certain(self, stop: str) -> bool:
+        """Lets a typed line leave without waiting for the next."""
+        if not line_ends(self.following["gap"]) or self.text[self.start] in _DASHES:
+            return False
+        return stop == "." or (stop[-1] in "!?;\u037e" and len(self.line()) < _SHORT_LINE)
+
+    def ends_before_lower_case(self, stop: str, tail: str, word: str) -> bool:
+        """Only careless writing starts a sentence so; `she asked` or `mg. daily` go on."""
+        if tail or self.following["lead"] or not word or stop[-1] == "…" or ".." in stop:
+            return False
+        if self.text[self.start].islower():
+            return stop != "." or len(word) > 2 or self.next_word() in self.rules_for("").starters
+        if stop == ".":
+            return word.isalpha() and (len(word) > 5 or (len(word) > 3 and word.islower()))
+        return len(stop) > 1
+
+    def ends_after_enclosed_stop(self, tail: str) -> bool:
+        """`"Who?" Ann asked.` and `He won (twice!) Friday.` are one sentence each."""
+        rules = self.rules_for(self.sentence())
+        if tail[-1] == ")" and self.text[self.start] != "(":
+            return self.starts_sentence(rules)
+        if not rules.speech_verbs or tail[0] not in "\"'”’":
+            return True
+        speaker = self.next_word()
+        if speaker != "I" and speaker.lower() in rules.starters:
+            return True
+        end = self.following.end()
+        for _ in range(2):  # a name of up to two words
+            second = _SECOND_WORD.match(
+                self.text, end + (self.text[end : end + 1] == "."), self.following.endpos
+            )
+            assert second is not None
+            end = second.end()
+            self.wait_for(end + 1)
+            if not second[1][:1].isupper():
+                break
+        return second[1] not in rules.speech_verbs
+
+    def starts_sentence(self, rules: SplittingRules) -> bool:
+        first = self.next_character()
+        if not first or (first.isupper() and self.following["lead"][-1:] in ("¿", "¡")):
+            return True
+        if not first.isupper():
+            return False
+        word = self.next_word()
+        is_initial = len(word) == 1 and self.text.startswith(".", self.following.end())
+        return not is_initial and normalize("NFC", word).lower() in rules.starters
+
+    def is_listed(self, word: str) -> bool:
+        rules, key = self.rules_for(""), word.lower()
+        return len(word) == 1 or key in rules.titles or key in rules.abbreviations
+
+    def sentence(self) -> str:
+        return self.text[self.start : self.end]
+
+    def line(self) -> str:
+        """The line up to the candidate, or its last `LOOK_BACK` characters."""
+        recent = self.text[max(0, self.end - LOOK_BACK) : self.end]
+        return recent[max(map(recent.rfind, _LINE_ENDS)) + 1 :]
+
+    def next_character(self) -> str:
+        """The first one after any opening marks. Empty at the input's end."""
+        word = self.following["word"]
+        if not word and not self.final:
+            raise _NotYet
+        return word[:1]
+
+    def next_word(self) -> str:
+        self.wait_for(self.following.end() + 1)
+        return self.following["word"]
+
+    def wait_for(self, length: int) -> None:
+        if self.following.endpos < length and not self.final:
+            raise _NotYet

@@ -1,0 +1,116 @@
+"""The languages of one front end, each with its word table."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from threading import Lock
+
+from intone.assembling import UNSPEAKABLE
+from intone.data import Sentence
+from intone.detection import DetectingTracker, Detector, LanguageTracker
+from intone.language import Language, primary_code
+from intone.registry import installed
+from intone.settings import Settings
+from intone.tokens import WordTable
+from intone_lexica import Lexicon
+
+logger = logging.getLogger("intone")
+
+_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
+_DIMENSIONS = ("valence", "arousal", "dominance")
+
+
+class Vocabulary:
+    """Loads a language when its first sentence arrives. Shared between threads."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._own_lexicon = None if settings.lexicon is None else Lexicon.open(settings.lexicon)
+        self._own_words = settings.words
+        self._languages: dict[str, Language] = {}
+        self._tables: dict[str, WordTable] = {}
+        self._registered = frozenset(installed().names("language"))
+        self._lock = Lock()
+
+    def tag(self, written: str) -> str:
+        """A user's language in its usual spelling, as `pt-BR`, or an error if it is unknown."""
+        spelled = written.replace("_", "-")
+        code, *subtags = spelled.lower().split("-")
+        if code not in self._registered and self._own_lexicon and _TAG.fullmatch(spelled):
+            lexicon = self._own_lexicon
+            self._languages.setdefault(code, Language(code, lambda: lexicon))
+        elif not _TAG.fullmatch(spelled):
+            installed().get("language", written)
+        self.language(code)
+        cased = [t.upper() if len(t) == 2 else t.title() if len(t) == 4 else t for t in subtags]
+        return "-".join([code, *cased])
+
+    def knows(self, code: str) -> bool:
+        return code in self._registered or code in self._languages
+
+    def language(self, code: str) -> Language:
+        if code not in self._languages:
+            self._languages.setdefault(code, installed().get("language", code)())
+        return self._languages[code]
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector([self.language(code) for code in sorted(self._registered)])
+
+    def tracker(
+        self, lang: str, fallback: str, abbreviations: Sequence[str] = ()
+    ) -> LanguageTracker:
+        """Follows the language through one input."""
+        if lang == "auto":
+            return DetectingTracker(self.detector, fallback, abbreviations)
+        return LanguageTracker(lang, self.language(primary_code(lang)).splitting, abbreviations)
+
+    def tokenize(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Give sentences their words. Returns those that have text in a known language."""
+        by_tag: dict[str, list[Sentence]] = {}
+        for sentence in sentences:
+            by_tag.setdefault(sentence.lang, []).append(sentence)
+        for tag, group in by_tag.items():
+            code = primary_code(tag).lower()
+            if self.knows(code):
+                self._table(code).tokenize(group)
+        return [sentence for sentence in sentences if sentence.token_ids]
+
+    def sentences(
+        self, texts: Iterable[str], lang: str = "auto", fallback: str = "en"
+    ) -> list[Sentence]:
+        """Each text as one tokenized sentence, as for training. All get a known language."""
+        fallback = self.tag(fallback)
+        tracker = self.tracker(lang if lang == "auto" else self.tag(lang), fallback)
+        sentences = []
+        for written in texts:
+            chunks = UNSPEAKABLE.sub("", written).split()
+            text = " ".join(chunks)
+            tag = tracker.settle(text, chunks, "paragraph")
+            if not self.knows(primary_code(tag)):
+                tag = fallback
+            sentences.append(Sentence(text, 0, len(written), tag, "utterance"))
+        self.tokenize(sentences)
+        return sentences
+
+    def _table(self, code: str) -> WordTable:
+        table = self._tables.get(code)
+        if table is None or table.full:
+            with self._lock:
+                if self._tables.get(code) is table:
+                    lexicon = table.lexicon if table else self._lexicon(code)
+                    self._tables[code] = WordTable(self.language(code), lexicon)
+                return self._tables[code]
+        return table
+
+    def _lexicon(self, code: str) -> Lexicon:
+        lexicon = self.language(code).lexicon()
+        if self._own_lexicon is not None and self._own_lexicon is not lexicon:
+            lexicon = lexicon.overridden_by(self._own_lexicon)
+        if self._own_words:
+            entries = {
+                word: tuple(values.get(name, float("nan")) for name in _DIMENSIONS)
+                for word, values in self._own_words.items()
+            }
+            lexicon = lexicon.overridden_by(Lexicon.from_entries(entries))
+        return lexicon

@@ -1,0 +1,37 @@
+"""The five built-in languages. Each is a folder of data."""
+
+import tomllib
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from intone.hookspecs import Register, hookimpl
+
+if TYPE_CHECKING:
+    from intone.language import Language
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def load_language(code: str) -> "Language":
+    from intone.language import Language
+    from intone.segmentation.rules import SplittingRules
+    from intone_lexica import Lexicon
+
+    with (_HERE / code / "words.toml").open("rb") as file:
+        lists = {name: frozenset(words.split()) for name, words in tomllib.load(file).items()}
+    return Language(
+        code,
+        lexicon=partial(Lexicon.shipped, code),
+        markers=lists.pop("markers"),
+        splitting=SplittingRules(**lists),
+        cues=_HERE / code,
+        models=_HERE.parent / "models",
+    )
+
+
+@hookimpl
+def register_languages(register: Register) -> None:
+    for code in ("en", "de", "el", "pt", "es"):
+        register(code, partial(load_language, code))
