@@ -1,0 +1,53 @@
+"""The stored words of one lexicon, and the rules that bring a spelling to its entry."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from marisa_trie import Trie
+from numpy.typing import NDArray
+
+from intone_lexica.ratings import Kind
+
+# Stored beside the codes of `Kind`: content in lower case, a name with a capital (grace, Grace).
+NAME_IF_CAPITALIZED = 6
+LONGEST_WORD = 48
+
+_STRETCH = re.compile(r"([^\W\d_])\1{2,}")
+_STRETCHES_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Entries:
+    """`values` and `kinds` are indexed by a key's number in `trie`. NaN means not rated."""
+
+    trie: Trie
+    values: NDArray[np.float32]
+    kinds: NDArray[np.uint8]
+
+    @classmethod
+    def of(
+        cls, keys: list[str], values: NDArray[np.floating], kinds: NDArray[np.uint8] | None = None
+    ) -> "Entries":
+        """Index distinct folded keys. Earlier keys count as more frequent."""
+        trie = Trie(keys, weights=1 / np.arange(1.0, len(keys) + 1)) if keys else Trie([])
+        order = np.argsort(np.fromiter(map(trie.key_id, keys), np.intp, len(keys)))
+        if kinds is None:
+            kinds = np.full(len(keys), Kind.content, np.uint8)
+        return cls(trie, values[order].astype(np.float32), kinds[order])
+
+
+def is_stretched(key: str) -> bool:
+    return _STRETCH.search(key) is not None
+
+
+def unstretched(key: str) -> Iterator[str]:
+    """Yield what "goood" may stand for, with double letters first: "good", then "god"."""
+    pieces = _STRETCH.split(key)
+    letters = pieces[1::2]
+    tried = min(len(letters), _STRETCHES_TRIED)
+    for counts in product((2, 1), repeat=tried) if letters else ():
+        pieces[1::2] = map(str.__mul__, letters, counts + (1,) * (len(letters) - tried))
+        yield "".join(pieces)

@@ -1,0 +1,157 @@
+"""Ratings for a word that a lexicon lacks, from its parts.
+
+The estimate is a sum of weights for the word's character n-grams, and of the ratings of known
+words in or near it: its beginning, its end, and words that differ in their ending. How much each
+of those counts depends on what is left over, and is learned from the lexicon itself, so that
+"un-" turns a rating round and "-s" keeps it, in any language.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from marisa_trie import Trie
+from numpy.typing import NDArray
+
+from intone_lexica.entries import Entries
+
+GRAM_UNIT = 1 / 400
+SHORTEST_TYPO = 5
+
+_SHORTEST_PART = 3
+_LONGEST_AFFIX = 6
+_SIBLINGS = 2
+_GRAM_SIZES = (3, 5)
+_MULTIPLIER = np.uint32(0x9E3779B1)
+_TYPO_TRUST = 0.8
+
+# A known word, its number in the trie, and the two contexts that set its weight.
+Part = tuple[str, int, str, str]
+
+
+def find_parts(trie: Trie, key: str) -> list[Part]:
+    """Known words in or near `key`, other than itself. The nearest comes first."""
+    size = len(key)
+    parts: list[Part] = []
+    number = trie.get
+
+    for cut in range(1, min(5, size - _SHORTEST_PART)):
+        siblings = [item for item in islice(trie.iteritems(key[:-cut]), 3) if item[0] != key]
+        if siblings:
+            siblings = siblings[:_SIBLINGS]
+            for word, found in siblings:
+                added = min(len(word) - size + cut, 5)
+                shape = f"~{min(size - cut, 8)},{cut},{added},{len(siblings)}"
+                parts.append((word, found, shape, f"~{key[-cut:]}"))
+            break
+
+    stems = trie.prefixes(key[:-1])
+    if stems and len(stem := stems[-1]) >= _SHORTEST_PART:
+        rest = key[len(stem) :]
+        shape = f"<{min(len(stem), 8)},{min(len(rest), _LONGEST_AFFIX)},{len(parts)}"
+        part = (stem, number(stem), shape, f"<{rest}")
+        parts.insert(0 if len(rest) <= 2 else len(parts), part)
+
+    for start in range(1, size - _SHORTEST_PART + 1):
+        if (found := number(key[start:])) is not None:
+            shape = f">{min(size - start, 8)},{min(start, _LONGEST_AFFIX)},{len(parts)}"
+            parts.append((key[start:], found, shape, f">{key[:start]}"))
+            break
+    return parts
+
+
+def hash_grams(keys: Sequence[str], buckets: int) -> NDArray[np.uint32]:
+    """One row of bucket numbers a key. Bucket 0 pads the rows and must weigh nothing."""
+    width = max(map(len, keys)) + 1 + max(_GRAM_SIZES)
+    letters = np.array([f"<{key}>" for key in keys], f"U{width}").view(np.uint32).reshape(-1, width)
+    span = width - max(_GRAM_SIZES) + 1
+    hashes, kept = letters[:, :span], []
+    for size in range(2, max(_GRAM_SIZES) + 1):
+        hashes = hashes * _MULTIPLIER + letters[:, size - 1 : size - 1 + span]
+        if size in _GRAM_SIZES:
+            kept.append(hashes)
+    mixed: NDArray[np.uint32] = (np.hstack(kept) * _MULTIPLIER >> np.uint32(12)) % np.uint32(
+        buckets
+    )
+    return mixed
+
+
+def slips(key: str) -> Iterator[str]:
+    """The key, and the key less one letter. Two words a typo apart have one of these in common.
+
+    The first letter stays: it is seldom mistyped, and it is all that parts social from asocial.
+    """
+    yield key
+    for at in range(1, len(key)):
+        yield key[:at] + key[at + 1 :]
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """Learned weights, and an index from the `slips` of common words of feeling to their entry."""
+
+    gram_weights: NDArray[np.int8]
+    contexts: dict[str, int]
+    context_weights: NDArray[np.float32]
+    typos: Trie
+    typo_entries: NDArray[np.int32]
+
+    def estimate(
+        self, entries: Entries, keys: Sequence[str]
+    ) -> tuple[NDArray[np.float32], list[str]]:
+        """Return (n, 3) values, and each key's nearest known word, or the key itself."""
+        nearest = list(keys)
+        parsed: list[int] = []
+        # Each term adds one entry's values, weighed by two contexts, to one row.
+        terms: list[tuple[int, int, int, int]] = []
+        mistyped: dict[int, int] = {}
+        context = self.contexts.get
+        for row, key in enumerate(keys):
+            if (meant := self._meant(key)) is not None:
+                mistyped[row] = meant
+                nearest[row] = entries.trie.restore_key(meant)
+            elif parts := find_parts(entries.trie, key):
+                parsed.append(row)
+                for _, number, shape, rest in parts:
+                    terms.append((row, number, context(shape, 0), context(rest, 0)))
+                nearest[row] = _nearest(key, parts)
+        values = np.zeros((len(keys), 3), np.float32)
+        if parsed:
+            grams = hash_grams([keys[row] for row in parsed], len(self.gram_weights))
+            # Whole numbers sum alike whatever the width of the batch.
+            values[parsed] = self.gram_weights.take(grams.T, axis=0).sum(0, np.int32) * GRAM_UNIT
+            rows, numbers, shapes, rests = np.array(terms).T
+            weights = self.context_weights[shapes] + self.context_weights[rests]
+            np.add.at(values, rows, weights * feeling_of(entries, numbers))
+        if mistyped:
+            values[list(mistyped)] = entries.values[list(mistyped.values())] * _TYPO_TRUST
+        return values.clip(-1, 1), nearest
+
+    def _meant(self, key: str) -> int | None:
+        if len(key) >= SHORTEST_TYPO:
+            for found in map(self.typos.get, slips(key)):
+                if found is not None:
+                    return int(self.typo_entries[found])
+        return None
+
+
+def feeling_of(entries: Entries, numbers: NDArray[np.integer]) -> NDArray[np.float32]:
+    """The values of entries, with nothing for names, groups and other words that carry none."""
+    values: NDArray[np.float32] = entries.values[numbers]
+    values[(entries.kinds[numbers] != 0)[:, None] | np.isnan(values)] = 0
+    return values
+
+
+def _nearest(key: str, parts: list[Part]) -> str:
+    """The known word that stands for `key`, if one makes up at least half of it."""
+    for word, _, shape, rest in parts:
+        if shape[0] == "~":
+            close = abs(len(word) - len(key)) <= 2 and len(rest) <= 3 and len(key) >= 6
+        else:
+            # A short prefix is as likely as not a negation, so what follows it does not stand in.
+            close = len(word) * 2 >= len(key) and len(rest) > (4 if shape[0] == ">" else 0)
+            close &= len(word) > _SHORTEST_PART and (shape[0] == ">" or len(rest) <= 3)
+        if close:
+            return word
+    return key

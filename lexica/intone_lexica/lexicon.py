@@ -1,0 +1,280 @@
+"""A lexicon: the valence, arousal and dominance of any word."""
+
+import os
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone_lexica import LANGUAGES
+from intone_lexica.entries import LONGEST_WORD, NAME_IF_CAPITALIZED, Entries, unstretched
+from intone_lexica.errors import IntoneError
+from intone_lexica.folding import fold
+from intone_lexica.lexicon_file import (
+    Contents,
+    dequantized,
+    quantized,
+    read_lexicon,
+    write_lexicon,
+)
+from intone_lexica.ratings import Kind, Ratings, Source
+from intone_lexica.storage import is_container
+
+DATA = Path(__file__).parent / "data"
+
+_WORD = re.compile(r"[\W_]{0,3}([^\W\d_]+(?:['*-][^\W\d_]+)*)[\W_]{0,3}").fullmatch
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
+_NUMERIC = re.compile(r"\W{0,3}\d").match
+_POSSESSIVE = re.compile(r"'s$")
+
+
+class Lexicon(ABC):
+    """Read-only, so safe to share between threads. Make one with the static methods."""
+
+    path: Path | None = None
+    """The file of a stored lexicon, or of the one beneath overrides. It holds all of it."""
+
+    @abstractmethod
+    def rate(self, words: Sequence[str]) -> Ratings:
+        """Rate each word by itself: its result does not depend on the others."""
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of entries."""
+
+    @abstractmethod
+    def _apply(self, words: Sequence[str], base: Ratings) -> None:
+        """Write this lexicon's entries over `base`."""
+
+    def overridden_by(self, other: "Lexicon") -> "Lexicon":
+        """Prefer the entries of `other`. A dimension that it does not rate stays as it is here."""
+        return _Overridden(self, other)
+
+    def with_base(self, base: "Lexicon") -> "Lexicon":
+        """The same overrides, if there are any, over another lexicon."""
+        return base
+
+    @staticmethod
+    def shipped(code: str) -> "Lexicon":
+        """The lexicon of en, de, el, es or pt, opened once and then shared."""
+        if code not in LANGUAGES:
+            raise IntoneError(f"no lexicon for {code!r}: there are {', '.join(LANGUAGES)}")
+        return _open_shipped(code)
+
+    @staticmethod
+    def open(path: str | os.PathLike[str], *, encoding: str | None = None) -> "Lexicon":
+        """Open the output of `intone lexicon expand`, or a table of words and ratings."""
+        if is_container(path):
+            return FullLexicon(read_lexicon(path), Path(path))
+        from intone_lexica.norms import read_norms
+
+        norms = read_norms(path, encoding=encoding)
+        return _WordList(norms.words, norms.values)
+
+    @staticmethod
+    def from_entries(entries: Mapping[str, Sequence[float | None]]) -> "Lexicon":
+        """Take `{word: (valence, arousal, dominance)}`. None leaves a dimension unrated."""
+        from intone_lexica.norms import Norms
+
+        values = np.full((len(entries), 3), np.nan)
+        for row, (word, rating) in enumerate(entries.items()):
+            try:
+                values[row, : len(rating)] = np.array(rating, float)
+                valid = not (np.abs(values[row]) > 1).any()
+            except (TypeError, ValueError):
+                valid = False
+            if not valid:
+                raise IntoneError(
+                    f"{word!r} needs valence, arousal and dominance from -1 to 1, not {rating!r}"
+                )
+        norms = Norms.merged(list(entries), values)
+        return _WordList(norms.words, norms.values)
+
+
+class _WordList(Lexicon):
+    """A user's own entries. Each is meant, so each carries feeling, even a name."""
+
+    def __init__(self, words: list[str], values: NDArray[np.float32]) -> None:
+        self._rows = {fold(word): row for row, word in enumerate(words)}
+        self._values = values
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def rate(self, words: Sequence[str]) -> Ratings:
+        keys = list(map(fold, words))
+        ratings = Ratings(
+            np.zeros((len(keys), 3), np.float32),
+            np.full(len(keys), Source.estimated, np.uint8),
+            np.array([_kind_by_shape(key) for key in keys], np.uint8),
+            keys,
+        )
+        self._apply(words, ratings)
+        return ratings
+
+    def _apply(self, words: Sequence[str], base: Ratings) -> None:
+        own = self._rows
+        found: dict[int, int] = {}
+        for row, word in enumerate(words):
+            key = fold(word)
+            if key not in own and base.sources[row] == Source.estimated:
+                key = next((plain for plain in unstretched(key) if plain in own), key)
+            if key in own:
+                found[row] = own[key]
+        if found:
+            _overwrite(base, list(found), self._values[list(found.values())])
+            base.kinds[list(found)] = Kind.content
+
+
+class FullLexicon(Lexicon):
+    """A whole vocabulary, with an estimator for the words that it lacks."""
+
+    def __init__(self, contents: Contents, path: Path | None = None) -> None:
+        self.path = path
+        self.entries, self._estimator, self.metadata = self._contents = contents
+
+    @classmethod
+    def build(
+        cls,
+        keys: list[str],
+        values: NDArray[np.floating],
+        *,
+        kinds: NDArray[np.uint8] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        examples: int = 40_000,
+    ) -> "FullLexicon":
+        """Index distinct folded `keys`, most frequent first, and fit the estimator to them."""
+        from intone_lexica.estimator_training import fit_estimator
+
+        entries = Entries.of(keys, dequantized(quantized(values)), kinds)
+        estimator = fit_estimator(entries, keys, examples=examples)
+        return cls(Contents(entries, estimator, dict(metadata or {})))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_lexicon(path, self._contents)
+
+    def __len__(self) -> int:
+        return len(self.entries.trie)
+
+    def rate(self, words: Sequence[str]) -> Ratings:
+        keys = list(map(fold, words))
+        number = self.entries.trie.get
+        numbers = [number(key, -1) for key in keys]
+        unknown = [row for row, found in enumerate(numbers) if found < 0]
+        shaped: dict[int, Kind] = {}
+        estimated: list[int] = []
+        for row in unknown:
+            keys[row], numbers[row] = self._respell(keys[row])
+            if numbers[row] < 0:
+                shaped[row] = kind = _kind_by_shape(keys[row])
+                if kind == Kind.content and len(keys[row]) <= LONGEST_WORD:
+                    estimated.append(row)
+        index = np.array(numbers, np.intp)
+        values, kinds = self.entries.values.take(index, axis=0), self.entries.kinds.take(index)
+        values[np.isnan(values)] = 0
+        sources = np.zeros(len(keys), np.uint8)
+        for row in unknown:
+            sources[row] = Source.estimated
+        for row, kind in shaped.items():
+            values[row], kinds[row] = 0, kind
+        if estimated:
+            wanted = [keys[row] for row in estimated]
+            values[estimated], nearest = self._estimator.estimate(self.entries, wanted)
+            for row, key, near in zip(estimated, wanted, nearest, strict=True):
+                keys[row], kinds[row] = near, self._kind_by_part(words[row], key, near)
+        for row in (kinds == NAME_IF_CAPITALIZED).nonzero()[0]:
+            kinds[row] = Kind.name if words[row].istitle() else Kind.content
+        return Ratings(values, sources, kinds, keys)
+
+    def _respell(self, key: str) -> tuple[str, int]:
+        """Find the entry behind "sooo", "#happy" or ":)))". Its number is -1 if there is none."""
+        trie = self.entries.trie
+        if not key.isalpha():
+            word = _WORD(key)
+            if word is None:
+                # A repeated emoji or mouth says what a single one does.
+                starts = [] if _HAS_LETTER(key) or _NUMERIC(key) else trie.prefixes(key)
+                if starts and self.entries.kinds[trie[starts[-1]]] == Kind.content:
+                    return starts[-1], trie[starts[-1]]
+                return key, -1
+            key = _POSSESSIVE.sub("", word[1])
+            if key in trie:
+                return key, trie[key]
+        spellings = list(unstretched(key))
+        if not spellings:
+            return key, -1
+        known = [spelling for spelling in spellings if spelling in trie]
+        if not known:
+            return spellings[0], -1
+        # "sooo" is "so" and "yesss" is "yes", but "goood" is not "god".
+        shortest = known[-1]
+        grammatical = self.entries.kinds[trie[shortest]] == Kind.function
+        best = shortest if grammatical and len(shortest) <= 2 else known[0]
+        return best, trie[best]
+
+    def _kind_by_part(self, word: str, key: str, nearest: str) -> int:
+        if nearest == key:
+            # A capital on a word with no known stem marks a name, except where nouns have one.
+            is_name = word.istitle() and not self.metadata.get("capitalized_nouns")
+            return Kind.name if is_name else Kind.content
+        kind = self.entries.kinds[self.entries.trie[nearest]]
+        return int(kind) if kind in (Kind.name, Kind.group, Kind.number) else Kind.content
+
+    def _apply(self, words: Sequence[str], base: Ratings) -> None:
+        # An expanded lexicon rates every name and pronoun too, without meaning them to carry
+        # feeling, so the kinds stay as they are.
+        number = self.entries.trie.get
+        numbers = np.array([number(fold(word), -1) for word in words], np.intp)
+        rows = np.flatnonzero(numbers >= 0)
+        _overwrite(base, rows.tolist(), self.entries.values[numbers[rows]])
+
+
+class _Shipped(FullLexicon):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _open_shipped, (self.metadata["language"],)
+
+
+class _Overridden(Lexicon):
+    def __init__(self, base: Lexicon, overrides: Lexicon) -> None:
+        self._base, self._overrides = base, overrides
+        self.path = base.path
+
+    def with_base(self, base: Lexicon) -> Lexicon:
+        return self._base.with_base(base).overridden_by(self._overrides)
+
+    def __len__(self) -> int:
+        return max(len(self._base), len(self._overrides))
+
+    def rate(self, words: Sequence[str]) -> Ratings:
+        ratings = self._base.rate(words)
+        self._overrides._apply(words, ratings)
+        return ratings
+
+    def _apply(self, words: Sequence[str], base: Ratings) -> None:
+        self._base._apply(words, base)
+        self._overrides._apply(words, base)
+
+
+@cache
+def _open_shipped(code: str) -> Lexicon:
+    path = DATA / code / "lexicon.npz"
+    return _Shipped(read_lexicon(path), path)
+
+
+def _kind_by_shape(key: str) -> Kind:
+    if key.isalpha() or _WORD(key):
+        return Kind.content
+    if _NUMERIC(key):
+        return Kind.number
+    # Addresses, handles and part numbers name something.
+    return Kind.name if _HAS_LETTER(key) else Kind.punctuation
+
+
+def _overwrite(base: Ratings, rows: list[int], values: NDArray[np.float32]) -> None:
+    base.values[rows] = np.where(np.isnan(values), base.values[rows], values)
+    base.sources[rows] = Source.user
