@@ -1,0 +1,97 @@
+"""What one synthesizer accepts, as data."""
+
+import tomllib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import inf
+from pathlib import Path
+from typing import Any, Literal
+
+from intone.data import Sentence
+
+NAMESPACE = "http://www.w3.org/2001/10/synthesis"
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """How one attribute of `prosody` is written. All numbers here are in its `unit`."""
+
+    unit: Literal["st", "dB", "change", "percent"]  # +2st, +3dB, +10%, 110%
+    step: float = 1.0
+    low: float = -inf
+    high: float = inf
+    # Measured pairs of (planned, written), ascending, where what is asked is not what arrives.
+    curve: Sequence[Sequence[float]] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A vendor's speaking style, and when it is used. Of a dialect's styles the first fit wins."""
+
+    tag: str
+    attributes: Mapping[str, str]
+    labels: Collection[str]
+    voices: Collection[str] = ()  # any, if empty
+    locales: Collection[str] = ()
+    strength: float = 0.0  # the least size of valence, times expressiveness
+    arousal: Sequence[float] = (-1.0, 1.0)
+    dominance: Sequence[float] = (-1.0, 1.0)
+    degree: str | None = None  # an attribute that takes the strength, with 1 as normal
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most that one request may hold. Characters are counted as UTF-16 does."""
+
+    bytes: float = inf  # UTF-8, tags included
+    characters: float = inf  # tags included
+    text: float = inf  # characters outside tags
+
+    def __str__(self) -> str:
+        units = {"bytes": "bytes", "characters": "characters", "text": "characters of text"}
+        stated = [(getattr(self, name), unit) for name, unit in units.items()]
+        return " or ".join(f"{most:,} {unit}" for most, unit in stated if most < inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """A synthesizer's SSML. With only a name, it is a bare `speak` with `p` and `s`."""
+
+    name: str
+    root: Mapping[str, str] = field(default_factory=dict)  # attributes of `speak`
+    root_lang: bool = False  # `speak` takes xml:lang
+    # Prefixes that the synthesizer knows with no declaration, or by one in `root`.
+    prefixes: Collection[str] = ()
+
+    # Which of p, s, break, mark, emphasis, sub, phoneme and voice we may write.
+    tags: Collection[str] = ("p", "s")
+    refused: Collection[str] = ()  # `tag` or `tag@attribute`, taken out even of SSML input
+    mark: Sequence[str] = ("mark", "name")  # element and attribute
+    longest_break_ms: int | None = None
+
+    prosody: Mapping[str, Scale] = field(default_factory=dict)  # pitch, rate, volume, range
+    rate_per_semitone: float = 0.0  # what stands in for a pitch that is refused
+    decibels_per_semitone: float = 0.0
+    semitones_per_range: float = 0.0  # how far doubling the range lifts the median pitch
+    styles: Sequence[Style] = ()
+
+    # How a sentence leaves the document's language: xml:lang on `s`, a `lang` element, xml:lang
+    # on a `voice` element, or the voice that `voices` names for its locale.
+    switch: Literal["s", "lang", "voice", "voices"] | None = None
+    locales: Sequence[str] = ()  # the only ones known, a language's default first; any, if empty
+    voices: Mapping[str, str] = field(default_factory=dict)  # by locale, and "*" for the rest
+    voice_locales: Mapping[str, str] = field(default_factory=dict)  # where the name does not say
+    multilingual: Collection[str] = ()  # parts of the names of voices that take `lang`
+
+    limit: Limit = Limit()
+    line_bytes: int | None = None  # the longest line that the synthesizer reads in one go
+    prepare: Callable[[Sentence], Sentence] | None = None  # returns a copy, if it changes any
+
+    @classmethod
+    def load(cls, path: Path, **overrides: Any) -> "Dialect":
+        """The dialect that a TOML file describes, under the names of this class's fields."""
+        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        table["prosody"] = {name: Scale(**each) for name, each in table.get("prosody", {}).items()}
+        table["styles"] = [Style(**each) for each in table.get("styles", ())]
+        table["limit"] = Limit(**table.get("limit", {}))
+        return cls(**{"name": path.stem, **table, **overrides})

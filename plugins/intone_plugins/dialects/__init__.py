@@ -1,0 +1,25 @@
+"""Built-in dialects: a TOML file each, read when it is first asked for."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from intone.hookspecs import Register, hookimpl
+
+if TYPE_CHECKING:
+    from intone.ssml import Dialect
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def _load(name: str) -> "Dialect":
+    from intone.ssml import Dialect
+
+    return Dialect.load(_FOLDER / f"{name}.toml")
+
+
+@hookimpl
+def register_dialects(register: Register) -> None:
+    for path in sorted(_FOLDER.glob("*.toml")):
+        register(path.stem, partial(_load, path.stem))
