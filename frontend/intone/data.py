@@ -63,6 +63,7 @@ class Tag:
     name: str
     attributes: dict[str, str] = field(default_factory=dict)
     authored: bool = False  # read from SSML input, so kept whatever the dialect prefers
+    content: str = ""  # XML that it holds and that is not spoken, as in `desc` or `metadata`
 
 
 class Edge(NamedTuple):
