@@ -16,6 +16,7 @@ class Language:
     lexicon: Callable[[], Lexicon]  # called when the first sentence in the language arrives
     splitting: SplittingRules = field(default_factory=SplittingRules)
     markers: frozenset[str] = frozenset()  # frequent words that other languages hardly have
+    hints: str = ""  # a pattern for spellings that speak for it, in lower-case text
     tokenizer: Callable[[str], Sequence[str]] | None = None  # by default spaCy's for the code
     cues: Path | None = None  # a folder with cues.toml and idioms.tsv
     models: Path | None = None  # a folder with files named <code>-<model>.npz

@@ -111,14 +111,14 @@ class WordTable:
             if offset < 0:  # unspoken
                 continue
             end = offset + len(form)
-            if kind != Kind.PUNCTUATION:
+            if kind != Kind.punctuation:
                 words.append(Word(form, offset, vad[0], vad[1], vad[2], _SOURCE_NAMES[source]))
         return words
 
     def _rate(self, rows: slice) -> Columns:
         rated = self.lexicon.rate(self.forms[rows])
         self.keys += rated.keys
-        felt = np.where((rated.kinds == Kind.CONTENT)[:, None], rated.values, np.float32(0))
+        felt = np.where((rated.kinds == Kind.content)[:, None], rated.values, np.float32(0))
         return felt, rated.sources, rated.kinds
 
     def _add_chunk(self, chunk: str) -> bytes:
@@ -133,7 +133,7 @@ class WordTable:
         return self
 
 
-_SOURCE_NAMES = {source.value: source.name.lower() for source in Source}
+_SOURCE_NAMES = {source.value: source.name for source in Source}
 
 
 @dataclass(slots=True)

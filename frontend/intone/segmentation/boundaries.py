@@ -5,9 +5,9 @@ is the same whenever it is reached, which makes a stream split as the whole text
 """
 
 import re
-from collections.abc import Callable
 from unicodedata import normalize
 
+from intone.detection import LanguageTracker
 from intone.segmentation.rules import SplittingRules
 
 LOOK_BACK = 80
@@ -42,7 +42,7 @@ _FOLLOWING = re.compile(
     rf"(?P<gap>\s*+)(?P<lead>[\s{_OPENERS}…{_DASHES}]*+)"
     r"(?P<word>[^\W_][^\W_\u0300]*+[\u0300-\u036f\w]*+|.?)"
 )
-_SECOND_WORD = re.compile(r"\s*+(\w*+)")
+_FURTHER_WORD = re.compile(r"\.?\s*+(\w*+)")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|[^\W\d]\.?-[^\W\d]")
 _ENUMERATOR = re.compile(r"(?:\d{1,3}\.)*\d{1,3}|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5}")
 _ORDINAL = re.compile(r"(?:\d{1,3}\.?[./–-]?)?\d{1,3}|[IVX]{1,5}")
@@ -50,9 +50,13 @@ _BULLET = re.compile(r"[ \t]*(?:[-*•◦▪‣–]|\d{1,2}[.)])[ \t]")
 _GREEK = re.compile("[\u0386-\u03ce\u1f00-\u1fff]{2}")
 _SCENE = re.compile(r"(?:[*_=-][^\S\n]*){3,}|⁂\s*")
 _WORD_OPENERS = _OPENERS + _DASHES
+_JOINER = re.compile(r"[/(—–]")
+_ONE_LETTER_WORDS = "àéáóή"
+_OBVIOUS_START = re.compile(r"(?: |\r?\n|  )[\"“„«»‘¿¡]?[A-ZÀ-ÖØ-ÞΆ-Ω]")
 
-RulesFor = Callable[[str], SplittingRules]
-"""Gives the rules for the language of a sentence so far."""
+
+def _is_street(word: str) -> bool:
+    return word.endswith("str") and len(word) > 5
 
 
 def is_scene_break(text: str) -> bool:
@@ -66,20 +70,26 @@ def line_ends(gap: str) -> int:
 
 
 def ends_sentence(
-    text: str, start: int, candidate: re.Match[str], final: bool, rules_for: RulesFor
+    text: str, start: int, candidate: re.Match[str], final: bool, tracker: LanguageTracker
 ) -> bool | None:
     """Whether the sentence at `start` ends at `candidate`, or None if that is not certain yet.
 
     Only the text up to `candidate.endpos` counts; it is all there is if `final`.
     """
     tail = candidate["tail"]
+    if candidate[0] == "." and _OBVIOUS_START.match(text, candidate.end(), candidate.endpos):
+        # The usual case, a plain word before and a capital after, needs no closer look.
+        word = text[text.rfind(" ", start, candidate.start()) + 1 or start : candidate.start()]
+        plain = len(word) > 1 and word.isalpha() and word.lower() not in tracker.listed
+        if plain and word.strip("IVXivx") and not _is_street(word):
+            return True
     on_line_end = tail is None and candidate["unspaced"] is None
     end = candidate.start() if on_line_end else candidate.end()
     following = _FOLLOWING.match(text, end, candidate.endpos)
     assert following is not None
     if following["gap"] != " " and line_ends(following["gap"]) > 1:
         return True
-    place = _Place(text, start, end, following, final, rules_for)
+    place = _Place(text, start, end, following, final, tracker)
     try:
         if on_line_end:
             return place.ends_at_line_end()
@@ -100,7 +110,7 @@ class _NotYet(Exception):
 class _Place:
     """A candidate with the text around it. Reading past what has arrived raises `_NotYet`."""
 
-    __slots__ = ("end", "final", "following", "rules_for", "start", "text")
+    __slots__ = ("end", "final", "following", "start", "text", "tracker")
 
     def __init__(
         self,
@@ -109,14 +119,14 @@ class _Place:
         end: int,
         following: re.Match[str],
         final: bool,
-        rules_for: RulesFor,
+        tracker: LanguageTracker,
     ) -> None:
         self.text = text
         self.start = start
         self.end = end
         self.following = following
         self.final = final
-        self.rules_for = rules_for
+        self.tracker = tracker
 
     def ends_at_line_end(self) -> bool:
         """A single line end is a wrap, unless it closes a heading or a list item."""
@@ -143,7 +153,7 @@ class _Place:
         last = words[-1]
         if not (last[-1].isalnum() or last[-1] in ":)") or words[0][0].islower():
             return False
-        rules = self.rules_for(line)
+        rules = self.rules()
         if last.islower() and last in rules.starters:
             return False
         titled = all(
@@ -169,56 +179,57 @@ class _Place:
         first = self.next_character()
         if first in (":", ";"):
             self.wait_for(self.following.end() + 3)  # it may be a smiley
-        if first in (",", ";", ":", ")", "]"):
+        if first in (",", ";", ":", ")", "]") or (first == "." and self.following["lead"]):
             return False
         if first.islower():
             return self.ends_before_lower_case(stop, tail, word)
         if stop[-1] == "…" or stop.endswith("..") or tail.startswith(" ."):
-            return not first or (first.isalpha() and self.next_word() != "I")
+            return not first or (
+                first.isalpha() and (stop not in ("…", "...") or self.next_word() != "I")
+            )
         if tail and first and not self.following["lead"] and stop != ".":
             return self.ends_after_enclosed_stop(tail)
-        if tail[:1] == ")" and stop == "." and not self.sentence().startswith("("):
-            return self.starts_sentence(self.rules_for(self.sentence())) or not self.is_listed(word)
+        if tail == ")" and text[start] != "(" and word.lower() in self.tracker.listed:
+            return self.starts_sentence(self.rules())
         return True
 
     def ends_after_abbreviation(self, word: str, before: str) -> bool | None:
         """None if the word before the stop is no abbreviation, initial or ordinal."""
-        if len(word) > 9 and word.isalpha() and not word.endswith("str"):
-            if word.lower() not in self.rules_for("").titles:
-                return None
-        sentence = self.sentence()
-        rules = self.rules_for(sentence)
-        key = word.lower() if word.isalpha() else re.split(r"[/(—–]", word.lower())[-1]
-        if _ENUMERATOR.fullmatch(word) and word in (sentence[:-1], self.line()[:-1].lstrip()):
-            if (
-                word == sentence[:-1]
-                or self.text[self.start : self.end - len(word) - 1].rstrip()[-1] == ":"
-            ):
-                return False
-        if key in rules.titles and not (word.isupper() and len(word) > 1 and word.isalpha()):
+        if _ENUMERATOR.fullmatch(word) and self.opens_list_item(word):
             return False
-        if key in rules.finals:
+        word = _JOINER.split(word)[-1]
+        spellings = {word, word.lower()}
+        rules = self.rules()
+        is_acronym = word.isupper() and word.isalpha() and len(word) > 1
+        is_title = word in rules.titles or (word.lower() in rules.titles and not is_acronym)
+        if is_title or (word.capitalize() in rules.titles and self.sentence().isupper()):
+            return False
+        if spellings & rules.finals:
             return self.next_character().isupper()
-        if key in rules.numbered and self.next_character().isdigit():
+        if spellings & rules.numbered and self.next_character().isdigit():
             return False
-        if rules.ordinal_leads and _ORDINAL.fullmatch(word):
-            previous = before.lower().split()[-2:-1]
-            if previous and previous[0].lstrip(_WORD_OPENERS) in rules.ordinal_leads:
-                return self.starts_sentence(rules)
-            if len(word) == 3 and word.isdigit():
-                return None
-        elif not (
-            key in rules.abbreviations
-            or key in rules.titles
-            or (len(word) == 1 and word.isalpha() and word not in "àéoeεή")
-            or _DOTTED.fullmatch(word)
-            or (len(word) > 5 and word.endswith("str"))
-        ):
+        if _ORDINAL.fullmatch(word) and len(word) + word.isdigit() > 1:
+            previous = "".join(before.lower().split()[-2:-1]).lstrip(_WORD_OPENERS)
+            is_doubtful = previous in rules.ordinal_leads or (
+                rules.ordinals and not (len(word) == 3 and word.isdigit())
+            )
+        else:
+            is_doubtful = bool(
+                spellings & rules.abbreviations
+                or (len(word) == 1 and word.isalpha() and word not in _ONE_LETTER_WORDS)
+                or _DOTTED.fullmatch(word)
+                or _is_street(word)
+            )
+        if not is_doubtful:
             return None
         if self.starts_sentence(rules):
             return True
-        short_line = "\n" in self.following["gap"] and self.is_heading(self.line()[:-1] + "x")
-        return short_line and not self.next_character().islower()
+        on_own_line = line_ends(self.following["gap"]) and self.line()[:-1].isupper()
+        return bool(on_own_line) and not self.next_character().islower()
+
+    def opens_list_item(self, number: str) -> bool:
+        lead = self.text[self.start : self.end - len(number) - 1].rstrip()
+        return not lead or lead[-1] == ":"
 
     def ends_line_for_certain(self, stop: str) -> bool:
         """Lets a typed line leave without waiting for the next."""
@@ -228,35 +239,43 @@ class _Place:
 
     def ends_before_lower_case(self, stop: str, tail: str, word: str) -> bool:
         """Only careless writing starts a sentence so; `she asked` or `mg. daily` go on."""
-        if tail or self.following["lead"] or not word or stop[-1] == "…" or ".." in stop:
+        if tail.strip('"”»)') or self.following["lead"] or stop[-1] == "…" or ".." in stop:
             return False
+        rules = self.rules()
+        before_starter = self.next_word() in rules.starters
+        if tail:
+            return self.next_word() == "i" and not self.names_speaker(rules)
         if self.text[self.start].islower():
-            return stop != "." or len(word) > 2 or self.next_word() in self.rules_for("").starters
+            return stop != "." or len(word) > 2 or before_starter
         if stop == ".":
-            return word.isalpha() and (len(word) > 5 or (len(word) > 3 and word.islower()))
-        return len(stop) > 1
+            if not word.isalpha():
+                return before_starter and not _DOTTED.fullmatch(word) and not rules.ordinals
+            return len(word) > 5 - 2 * before_starter or word in rules.starters
+        asks = stop[-1] == "?" and bool(rules.speech_verbs) and before_starter
+        return (asks or len(stop) > 1) and not self.names_speaker(rules)
 
     def ends_after_enclosed_stop(self, tail: str) -> bool:
         """`"Who?" Ann asked.` and `He won (twice!) Friday.` are one sentence each."""
-        rules = self.rules_for(self.sentence())
+        rules = self.rules()
         if tail[-1] == ")" and self.text[self.start] != "(":
             return self.starts_sentence(rules)
         if not rules.speech_verbs or tail[0] not in "\"'”’":
             return True
         speaker = self.next_word()
-        if speaker != "I" and speaker.lower() in rules.starters:
-            return True
+        is_name = speaker == "I" or speaker.lower() not in rules.starters
+        return not (is_name and self.names_speaker(rules))
+
+    def names_speaker(self, rules: SplittingRules) -> bool:
+        """Whether a pronoun or a name of up to two words follows, and then a verb of speech."""
         end = self.following.end()
-        for _ in range(2):  # a name of up to two words
-            second = _SECOND_WORD.match(
-                self.text, end + (self.text[end : end + 1] == "."), self.following.endpos
-            )
-            assert second is not None
-            end = second.end()
+        for _ in range(2):
+            following = _FURTHER_WORD.match(self.text, end, self.following.endpos)
+            assert following is not None
+            end = following.end()
             self.wait_for(end + 1)
-            if not second[1][:1].isupper():
+            if not following[1][:1].isupper():
                 break
-        return second[1] not in rules.speech_verbs
+        return following[1] in rules.speech_verbs
 
     def starts_sentence(self, rules: SplittingRules) -> bool:
         first = self.next_character()
@@ -268,9 +287,8 @@ class _Place:
         is_initial = len(word) == 1 and self.text.startswith(".", self.following.end())
         return not is_initial and normalize("NFC", word).lower() in rules.starters
 
-    def is_listed(self, word: str) -> bool:
-        rules, key = self.rules_for(""), word.lower()
-        return len(word) == 1 or key in rules.titles or key in rules.abbreviations
+    def rules(self) -> SplittingRules:
+        return self.tracker.rules_for(self.sentence())
 
     def sentence(self) -> str:
         return self.text[self.start : self.end]

@@ -2,36 +2,43 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
 
 Words = frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)
 class SplittingRules:
-    """Word lists, in lower case and without a final stop."""
+    """Word lists, without final stops. An entry in lower case also matches with capitals."""
 
     titles: Words = frozenset()  # abbreviations that never end a sentence: Dr., e.g.
     abbreviations: Words = frozenset()  # those that end one only before a starter: Inc., a.m.
     finals: Words = frozenset()  # those that end one before any capital: etc.
     numbered: Words = frozenset()  # words that are abbreviations only before a number: No. 5
     starters: Words = frozenset()  # words that have a capital only at a sentence's start
-    ordinal_leads: Words = frozenset()  # where 5. is an ordinal: the words that come before one
     speech_verbs: Words = frozenset()  # where the speaker comes first: "Who?" Ann asked.
+    ordinals: bool = False  # whether 5. is how one writes fifth
+    ordinal_leads: Words = frozenset()  # words after which it surely is
+
+    @cached_property
+    def listed(self) -> Words:
+        """Every word after which a stop may be no sentence end, in lower case."""
+        words = self.titles | self.abbreviations | self.finals | self.numbered
+        return frozenset(word.lower() for word in words)
 
     def with_titles(self, titles: Iterable[str]) -> "SplittingRules":
-        """These rules, with a user's abbreviations added."""
-        added = {part for title in titles for part in abbreviation_keys(title)}
+        """These rules with more titles, as people write them: `z. B.` adds `z` and `B`."""
+        added = {part.removesuffix(".") for title in titles for part in title.split()}
         return replace(self, titles=self.titles | added) if added else self
-
-
-def abbreviation_keys(abbreviation: str) -> list[str]:
-    """The list entries for one as people write it: `z. B.` is `z` and `b`."""
-    return [part.lower().removesuffix(".") for part in abbreviation.split()]
 
 
 def merged(rules: Iterable[SplittingRules]) -> SplittingRules:
     """The rules for text whose language is not known yet."""
     rules = list(rules)
-    return SplittingRules(
-        *(Words().union(*(getattr(each, f.name) for each in rules)) for f in fields(SplittingRules))
-    )
+    lists: dict[str, Any] = {
+        field.name: Words().union(*(getattr(each, field.name) for each in rules))
+        for field in fields(SplittingRules)
+        if field.name != "ordinals"
+    }
+    return SplittingRules(**lists)

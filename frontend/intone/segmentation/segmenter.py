@@ -141,7 +141,7 @@ class Segmenter:
             if self._atomic and self._atomic_end(at) > at:
                 self._scanned = at + 1
                 continue
-            verdict = ends_sentence(text, start, candidate, final, self._tracker.rules_for)
+            verdict = ends_sentence(text, start, candidate, final, self._tracker)
             if verdict is None:
                 self._scanned = at
                 return None

@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from intone.hookspecs import Register, hookimpl
 
@@ -20,11 +20,17 @@ def load_language(code: str) -> "Language":
     from intone_lexica import Lexicon
 
     with (_HERE / code / "words.toml").open("rb") as file:
-        lists = {name: frozenset(words.split()) for name, words in tomllib.load(file).items()}
+        table = tomllib.load(file)
+    hints = table.pop("hints", "")
+    lists: dict[str, Any] = {
+        name: frozenset(value.split()) if isinstance(value, str) else value
+        for name, value in table.items()
+    }
     return Language(
         code,
         lexicon=partial(Lexicon.shipped, code),
         markers=lists.pop("markers"),
+        hints=hints,
         splitting=SplittingRules(**lists),
         cues=_HERE / code,
         models=_HERE.parent / "models",
