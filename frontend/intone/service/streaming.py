@@ -1,0 +1,70 @@
+"""A token stream over a WebSocket."""
+
+from contextlib import suppress
+from functools import partial
+
+from fastapi import HTTPException, WebSocket, WebSocketDisconnect, status
+from pydantic import ValidationError
+
+from intone.service.frontends import Frontends
+from intone.service.limits import Limits
+from intone.service.schemas import StreamMessage, StreamOptions, causes
+from intone.stream import Stream
+from intone_lexica.errors import IntoneError
+
+
+async def serve_stream(socket: WebSocket, frontends: Frontends, limits: Limits) -> None:
+    """Answer one connection. A fault is named in an `error` message, and ends the connection."""
+    # Browsers let any site's page open a WebSocket to loopback, but they name that site.
+    origin = socket.headers.get("origin")
+    if origin and origin.partition("://")[2] != socket.headers.get("host"):
+        await socket.close(status.WS_1008_POLICY_VIOLATION)
+        return
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        try:
+            frontend = await frontends.get(StreamOptions.model_validate(dict(socket.query_params)))
+            await _converse(socket, frontend.open_stream(), frontends, limits)
+            return
+        except ValidationError as error:
+            cause, code = causes(error), status.WS_1008_POLICY_VIOLATION
+        except IntoneError as error:
+            cause, code = str(error), status.WS_1008_POLICY_VIOLATION
+        except HTTPException as error:
+            too_big = error.status_code == 413
+            cause = error.detail
+            code = status.WS_1009_MESSAGE_TOO_BIG if too_big else status.WS_1013_TRY_AGAIN_LATER
+        await socket.send_json({"error": cause})
+        await socket.close(code)
+
+
+async def _converse(
+    socket: WebSocket, stream: Stream, frontends: Frontends, limits: Limits
+) -> None:
+    pending = 0  # characters that may still be waiting for their sentence's end
+    while (received := await socket.receive())["type"] == "websocket.receive":
+        message = StreamMessage.model_validate_json(
+            received.get("text") or received.get("bytes") or ""
+        )
+        pending += len(message.text)
+        if pending > limits.body_bytes:
+            raise HTTPException(413, f"over {limits.body_bytes} characters are pending")
+        documents = await frontends.run(pending, partial(_apply, stream, message))
+        for document in documents:
+            await socket.send_json({"ssml": document})
+        if message.event:
+            pending = 0
+            await socket.send_json({"done": message.event})
+        elif documents:
+            pending = min(len(message.text), limits.body_bytes // 2)
+
+
+def _apply(stream: Stream, message: StreamMessage) -> list[str]:
+    if message.event == "reset":
+        stream.reset()
+    documents = stream.feed(message.text)
+    if message.event == "flush":
+        documents += stream.flush()
+    elif message.event == "close":
+        documents += stream.close()
+    return documents
