@@ -21,9 +21,7 @@ PROSODY = ("styles", "expressiveness", "narration", "dialogue", "stages")
 RENDERING = ("dialect", "voice", "max_bytes", "marks", "first_clause")
 
 
-def _typed_pairs(
-    context: click.Context, parameter: click.Parameter, pairs: Sequence[str]
-) -> dict[str, Any] | None:
+def typed_pairs(pairs: Sequence[str]) -> dict[str, Any]:
     """KEY=VALUE pairs. A value that reads as JSON arrives typed, any other as text."""
     import json
 
@@ -36,7 +34,7 @@ def _typed_pairs(
             typed[key] = json.loads(value.lower() if value in ("True", "False") else value)
         except (ValueError, RecursionError):
             typed[key] = value
-    return typed or None
+    return typed
 
 
 def _option(
@@ -63,7 +61,11 @@ _OPTIONS = {
     "classifier": _option("--classifier", "NAME", "maxent (default), arnr, nec, neural, a plugin."),
     "model": _option("--model", "FILE", "A model that `intone train` wrote."),
     "options": _option(
-        "--option", "KEY=VALUE", "For the classifier.", multiple=True, callback=_typed_pairs
+        "--option",
+        "KEY=VALUE",
+        "For the classifier.",
+        multiple=True,
+        callback=lambda _context, _parameter, pairs: typed_pairs(pairs) or None,
     ),
     "lexicon": _option("--lexicon", "FILE", "Your own ratings of words."),
     "styles": _option("--styles", "FILE", "A TOML table of each label's style."),

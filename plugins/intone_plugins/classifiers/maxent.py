@@ -1,16 +1,157 @@
-"""MaxEnt: multinomial logistic regression."""
+"""MaxEnt: multinomial logistic regression, on the paper's binary features or on ours too."""
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from intone.affect import classify
+import numpy as np
+from numpy.typing import NDArray
+
+from intone.affect import classify, sentence_features
 from intone.data import Prediction, Sentence
+from intone.tokens import Tokens
+from intone_lexica.errors import IntoneError
+from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Classifier, Scored, choice, switch
+from intone_plugins.classifiers.snapshot import Snapshot
+from intone_plugins.classifiers.terms import Terms
+
+FEATURES = ("all", "words")
+
+_CUTS = (3, 4, 6, -4)
+_STRENGTH = 2.0  # scikit-learn's C, for `all`
+_DENSE_LENGTH = 1.0  # of a typical row of sentence features, beside 1 for its terms
+_COMMON_FROM_ROWS = 10_000  # from here on, a term that only one row has is left out
 
 
-class MaxEnt:
-    """Until it is fitted, the shipped model of each sentence's language."""
+@dataclass(frozen=True)
+class Regression:
+    """Weights by class for each term and each sentence feature."""
 
-    def __init__(self, task: str = "sentiment") -> None:
-        self.task = task
+    terms: Terms
+    # (terms and the blank, classes + 1). The last column adds up to the squared length that
+    # the others' sum is divided by.
+    term_weights: NDArray[np.float32]
+    feature_weights: NDArray[np.float64]  # (features, classes)
+    bias: NDArray[np.float64]
+    snapshot: Snapshot
+
+    def score(self, tokens: Tokens) -> Scored:
+        presence = self.terms.presence(tokens)
+        sums = presence.sums(self.term_weights)
+        logits = sums[:-1] / np.sqrt(sums[-1]) + self.bias[:, None]
+        if not (width := len(self.feature_weights)):
+            return logits, presence.informed
+        # A later release may append features.
+        features = sentence_features(self.snapshot.view(tokens))[:, :width]
+        return logits + (features @ self.feature_weights).T, np.ones(len(features), bool)
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        terms, pairs = self.terms.stored()
+        return {"terms": terms}, {
+            "pairs": pairs,
+            "term_weights": self.term_weights,
+            "feature_weights": self.feature_weights,
+            "bias": self.bias,
+            **self.snapshot.stored(),
+        }
+
+
+class MaxEnt(Classifier):
+    """`features="words"` is the paper's: the presence of words, and nothing else.
+
+    `all` adds parts of words and the shipped models' view of the sentence, weighs terms by
+    their rarity, and gives every class the same weight however few rows it has.
+    """
+
+    name = "maxent"
+
+    def __init__(
+        self,
+        task: str = "sentiment",
+        features: str = "all",
+        collocations: bool = False,
+        threshold: float | None = None,
+    ) -> None:
+        super().__init__(task, threshold)
+        self.features = choice("features", features, FEATURES)
+        self.collocations = switch("collocations", collocations)
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        return classify(sentences, self.task)
+        if self.model_:
+            return super().predict(sentences)
+        if self.collocations or self.features != "all":
+            raise IntoneError("features and collocations are options of train and evaluate")
+        predictions = classify(sentences, self.task)
+        if self.threshold:
+            plain = PLAIN_LABELS[self.task]
+            for each in predictions:
+                if each.confidence < self.threshold and each.label != plain:
+                    each.label, each.confidence = plain, 1 - each.confidence
+        return predictions
+
+    def learn(
+        self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
+    ) -> tuple[Regression, float]:
+        from scipy import sparse
+
+        rich = self.features == "all"
+        terms = Terms.learn(sentences, collocations=self.collocations, cuts=_CUTS if rich else ())
+        present = terms.counts(sentences).sign()
+        if not rich:
+            weights, bias = _regress(present, classes, strength=1.0, balanced=False)
+            table = np.pad(weights, ((0, 1), (0, 1))).astype(np.float32)
+            table[-1, -1] = 1
+            return Regression(terms, table, weights[:0], bias, Snapshot({}, False)), 1.0
+
+        if len(sentences) >= _COMMON_FROM_ROWS:
+            terms, kept = terms.subset(present.getnnz(axis=0) > 1)
+            present = present[:, kept]
+        rarity = 1 + np.log((1 + len(sentences)) / (1 + present.getnnz(axis=0)))
+        # The blank term adds to every length, so that one known term does not count as many.
+        squares = np.append(rarity, rarity.max(initial=1)) ** 2
+        lengths = np.sqrt(present @ squares[:-1] + squares[-1])
+        features = sentence_features(sentences)
+        mean, deviation = features.mean(axis=0), features.std(axis=0)
+        # A feature that hardly varies here must not be blown up where it does.
+        scale = _DENSE_LENGTH / np.sqrt(len(mean)) / deviation.clip(0.02)
+        matrix = sparse.hstack(
+            [sparse.diags(1 / lengths) @ present @ sparse.diags(rarity), (features - mean) * scale],
+            format="csr",
+        )
+        weights, bias = _regress(matrix, classes, strength=_STRENGTH, balanced=True)
+        of_terms = np.pad(weights[: terms.blank] * rarity[:, None], ((0, 1), (0, 0)))
+        of_features = weights[terms.blank :] * scale[:, None]
+        table = np.column_stack([of_terms, squares]).astype(np.float32)
+        snapshot = Snapshot.of(sentences, models=True)
+        return Regression(terms, table, of_features, bias - mean @ of_features, snapshot), 1.0
+
+    @staticmethod
+    def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Regression:
+        terms = Terms.restored(metadata["terms"], arrays["pairs"])
+        return Regression(
+            terms,
+            arrays["term_weights"].reshape(terms.blank + 1, classes + 1),
+            arrays["feature_weights"].reshape(len(arrays["feature_weights"]), classes),
+            arrays["bias"].reshape(classes),
+            Snapshot.restored(arrays, models=True),
+        )
+
+
+def _regress(
+    matrix: Any, classes: NDArray[np.intp], *, strength: float, balanced: bool
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """(columns, classes) weights, and the bias of each class."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(
+        C=strength, class_weight="balanced" if balanced else None, max_iter=200
+    )
+    # Steps beyond these change no prediction that matters.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(matrix, classes)
+    weights, bias = model.coef_.T, model.intercept_
+    if len(bias) == 1:  # of two classes, scikit-learn keeps the second's odds only
+        return np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+    return weights, bias

@@ -1,0 +1,128 @@
+"""Builds the chosen classifier, and writes its verdicts into sentences."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from intone.affect import sentence_vad
+from intone.contract import blaming, predictions_of
+from intone.data import Sentence
+from intone.lazy import Lazy
+from intone.model_files import owner_of
+from intone.registry import installed
+from intone.settings import File, Settings
+from intone_lexica.errors import IntoneError
+
+DEFAULT = "maxent"
+
+
+def build_classifier(settings: Settings) -> tuple[str, Any]:
+    """The name of the classifier that the settings ask for, and the classifier itself."""
+    chosen, model = settings.classifier, settings.model
+    factory: Callable[..., Any] | None
+    if chosen is None or isinstance(chosen, str):
+        name, factory = _registered(chosen, model)
+    elif inspect.isclass(chosen):
+        name, factory = chosen.__name__, chosen
+    else:
+        name, factory = type(chosen).__name__, None
+
+    if factory is None:
+        if model is not None or settings.options:
+            raise IntoneError(f"classifier {name!r} is already built: it takes no model or options")
+        classifier = chosen
+    elif model is None:
+        keywords = _keywords(name, factory, settings, skip=0)
+        with blaming(name, "to start"):
+            classifier = factory(**keywords)
+    else:
+        classifier = _loaded(name, factory, Path(model), settings)
+    if not callable(getattr(classifier, "predict", None)):
+        raise IntoneError(f"classifier {name!r} has no method predict(sentences)")
+    return name, classifier
+
+
+def _registered(chosen: str | None, model: File | None) -> tuple[str, Callable[..., Any]]:
+    owner = None
+    if model is not None:
+        Path(model).stat()  # a missing file is reported as missing
+        owner = owner_of(model)
+        if not (owner or chosen):
+            raise IntoneError(
+                f"{model} is not an intone model; if a plugin saved it, add --classifier NAME"
+            )
+    name = chosen or owner or DEFAULT
+    factory = installed().get("classifier", name)
+    if isinstance(factory, Lazy):
+        with blaming(name, "to import"):
+            factory = factory.resolve()
+    # A plugin that extends a built-in saves under the built-in's name.
+    if owner not in (None, name, getattr(factory, "name", None)):
+        raise IntoneError(f"{model} is a model of classifier {owner!r}, not of {name!r}")
+    return name, factory
+
+
+def _loaded(name: str, factory: Callable[..., Any], path: Path, settings: Settings) -> Any:
+    with blaming(name, "to start"):
+        # A function has no class methods, but what it makes may.
+        load = getattr(factory if inspect.isclass(factory) else factory(), "load", None)
+    if load is None:
+        raise IntoneError(f"classifier {name!r} cannot open {path}: it has no method load(path)")
+    keywords = _keywords(name, load, settings, skip=1)
+    with blaming(name, f"to load {path}"):
+        return load(path, **keywords)
+
+
+def _keywords(
+    name: str, function: Callable[..., Any], settings: Settings, skip: int
+) -> Mapping[str, Any]:
+    """The options, with `task` if the function names it. `skip` counts positional arguments."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())[skip:]
+    except (TypeError, ValueError):  # compiled code need not have a signature
+        return settings.options
+    named = [
+        each.name
+        for each in parameters
+        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+    ]
+    unknown = [key for key in settings.options if key not in named]
+    if unknown and not any(each.kind == each.VAR_KEYWORD for each in parameters):
+        valid = ", ".join(sorted(set(named) - {"task"})) or "none"
+        when = " with a saved model" if skip else ""
+        raise IntoneError(
+            f"classifier {name!r} has no option {unknown[0]!r}{when} (valid: {valid})"
+        )
+    return {"task": settings.task, **settings.options} if "task" in named else settings.options
+
+
+class Classifying:
+    """The step that gives sentences their label, confidence and VAD. Shared between threads."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.name, self.classifier = build_classifier(settings)
+
+    def process(self, sentences: Sequence[Sentence]) -> None:
+        if not sentences:
+            return
+        predictions = predictions_of(self.classifier, self.name, sentences)
+        lacking = [
+            sentence
+            for sentence, each in zip(sentences, predictions, strict=True)
+            if each.valence is None or each.arousal is None or each.dominance is None
+        ]
+        estimates = iter(sentence_vad(lacking).tolist() if lacking else ())
+        for sentence, each in zip(sentences, predictions, strict=True):
+            v, a, d = each.valence, each.arousal, each.dominance
+            if v is None or a is None or d is None:
+                estimate = next(estimates)
+                v = estimate[0] if v is None else v
+                a = estimate[1] if a is None else a
+                d = estimate[2] if d is None else d
+            # Three decimals. This is several times faster than `round`, and never gives -0.0.
+            sentence.label = each.label
+            sentence.confidence = (each.confidence * 1000.0 + 0.5) // 1.0 / 1000.0
+            sentence.valence = (v * 1000.0 + 0.5) // 1.0 / 1000.0
+            sentence.arousal = (a * 1000.0 + 0.5) // 1.0 / 1000.0
+            sentence.dominance = (d * 1000.0 + 0.5) // 1.0 / 1000.0

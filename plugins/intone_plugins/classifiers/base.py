@@ -1,0 +1,172 @@
+"""What ARN-R, MaxEnt and NEC share: fitting, saving, and turning scores into predictions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone.affect import classify
+from intone.data import Prediction, Sentence
+from intone.language import Language
+from intone.model_files import load_model, save_model, unpacking
+from intone.settings import File
+from intone.tokens import Tokens, tokens_of
+from intone_lexica.errors import IntoneError
+
+Arrays = dict[str, NDArray[Any]]
+Scored = tuple[NDArray[Any], NDArray[np.bool_]]
+
+PLAIN_LABELS = {"sentiment": "neutral", "domain": "general"}
+
+
+class Scorer(Protocol):
+    """The part of a model that is particular to its method."""
+
+    def score(self, tokens: Tokens) -> Scored:
+        """(classes, sentences) scores, of which the highest wins; and who had any evidence."""
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        """JSON and arrays, for the classifier's `restore`."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """How scores become a label and a confidence."""
+
+    labels: list[str]
+    unsure: str  # the answer below the threshold
+    blank: str  # the answer, with no confidence, when there is no evidence
+    sharpness: float = 1.0  # the factor on scores before the softmax
+    threshold: float = 0.0
+
+    def chances(self, scores: NDArray[Any]) -> NDArray[np.float64]:
+        odds = np.exp((scores - scores.max(axis=0)) * self.sharpness, dtype=np.float64)
+        return odds / odds.sum(axis=0)  # type: ignore[no-any-return]
+
+    def predictions(self, scored: Scored, threshold: float | None = None) -> list[Prediction]:
+        scores, informed = scored
+        chances, count = self.chances(scores), len(self.labels)
+        best, top = scores.argmax(axis=0), chances.max(axis=0)
+        if least := self.threshold if threshold is None else threshold:
+            doubted = top < least
+            is_class = self.unsure in self.labels
+            best[doubted] = count
+            top = np.where(
+                doubted, chances[self.labels.index(self.unsure)] if is_class else 1 - top, top
+            )
+        best[~informed] = count + 1
+        name = [*self.labels, self.unsure, self.blank].__getitem__
+        return list(map(Prediction, map(name, best.tolist()), (top * informed).tolist()))
+
+
+def fitted_sharpness(scores: NDArray[Any], classes: NDArray[np.intp]) -> float:
+    """The sharpness under which scores best predict the true classes."""
+    gaps = scores - scores.max(axis=0)
+    typical = -float(gaps.mean())
+    if typical < 1e-9:
+        return 1.0
+    own = gaps[classes, np.arange(len(classes))]
+    steps = np.linspace(-4, 4, 81)
+    # A weak pull toward a middling value, since a few rows would give none or an endless one.
+    losses = [
+        (np.log(np.exp(gaps * factor).sum(axis=0)) - own * factor).sum() + (step - 0.5) ** 2
+        for step, factor in zip(steps, np.exp(steps) / typical, strict=True)
+    ]
+    return float(np.exp(steps[np.argmin(losses)]) / typical)
+
+
+def switch(name: str, value: object) -> bool:
+    """An option that is on or off."""
+    spelled = str(value).lower()
+    if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise IntoneError(f"{name} must be true or false, not {value!r}")
+    return spelled in ("true", "yes", "on", "1")
+
+
+def choice(name: str, value: object, known: Sequence[str]) -> str:
+    """An option that is one of a few words."""
+    if str(value).lower() not in known:
+        raise IntoneError(f"unknown {name} {value!r} (known: {', '.join(known)})")
+    return str(value).lower()
+
+
+def shipped_file(language: Language, classifier: str) -> Path | None:
+    path = language.models and language.models / f"{language.code}-{classifier}.npz"
+    return path if path and path.is_file() else None
+
+
+class Classifier(ABC):
+    """Answers from the shipped model of each sentence's language until it is fitted."""
+
+    name: ClassVar[str]
+
+    def __init__(self, task: str = "sentiment", threshold: float | None = None) -> None:
+        self.task = choice("task", task, list(PLAIN_LABELS))
+        if threshold is not None and not (
+            isinstance(threshold, int | float) and 0 <= threshold <= 1
+        ):
+            raise IntoneError(f"threshold must be a number from 0 to 1, not {threshold!r}")
+        self.threshold = threshold
+        self.model_: tuple[Scorer, Decision] | None = None
+
+    @abstractmethod
+    def learn(
+        self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
+    ) -> tuple[Scorer, float]:
+        """A scorer for classes numbered from 0, and the sharpness that calibrates it."""
+
+    @staticmethod
+    @abstractmethod
+    def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Scorer:
+        """The scorer that gave those, or a `ValueError` if they do not fit together."""
+
+    def shipped(self, language: Language) -> tuple[Scorer, Decision] | None:
+        """The language's own model, if it has one."""
+        return None
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        found: dict[int, Prediction] = {}
+        for tokens in tokens_of(sentences):
+            if model := self.model_ or self.shipped(tokens.table.language):
+                predictions = model[1].predictions(model[0].score(tokens), self.threshold)
+            else:
+                predictions = classify(tokens.sentences, self.task)
+            if len(predictions) == len(sentences):
+                return predictions
+            found.update(zip(tokens.places, predictions, strict=True))
+        blank = self.model_[1].blank if self.model_ else PLAIN_LABELS[self.task]
+        return [found.get(place) or Prediction(blank, 0.0) for place in range(len(sentences))]
+
+    def fit(self, sentences: Sequence[Sentence], labels: Sequence[str]) -> Self:
+        if len(sentences) != len(labels):
+            raise IntoneError(f"there are {len(sentences)} sentences but {len(labels)} labels")
+        distinct, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        names = list(map(str, distinct))
+        if len(names) < 2:
+            raise IntoneError(f"training needs at least two classes, and there are {len(names)}")
+        if not any(sentence.token_ids for sentence in sentences):
+            raise IntoneError("the training sentences have no words")
+        scorer, sharpness = self.learn(sentences, classes)
+        plain = next((name for name in names if name.casefold() in PLAIN_LABELS.values()), None)
+        unsure, blank = plain or PLAIN_LABELS[self.task], plain or names[sizes.argmax()]
+        self.model_ = scorer, Decision(names, unsure, blank, sharpness, self.threshold or 0.0)
+        return self
+
+    def save(self, path: File) -> None:
+        if self.model_ is None:
+            raise IntoneError("there is no model to save: call fit first")
+        metadata, arrays = self.model_[0].stored()
+        save_model(path, self.name, {**metadata, "decision": asdict(self.model_[1])}, arrays)
+
+    @classmethod
+    def load(cls, path: File, threshold: float | None = None) -> Self:
+        metadata, arrays, _ = load_model(path, cls.name)
+        classifier = cls(threshold=threshold)
+        with unpacking(path):
+            decision = Decision(**metadata["decision"])
+            classifier.model_ = cls.restore(metadata, arrays, len(decision.labels)), decision
+        return classifier
