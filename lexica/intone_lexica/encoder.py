@@ -1,6 +1,6 @@
 """Word vectors from a Hugging Face encoder (the `neural` extra)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ _MAX_PIECES = 32
 
 class Encoder:
     """Embeds each word alone, as the mean of the encoder's last layer."""
+
+    vocabulary: Sequence[str] = ()
 
     def __init__(self, name: str) -> None:
         try:
@@ -32,10 +34,7 @@ class Encoder:
             cause = str(error).strip().splitlines()[0]
             raise IntoneError(f"cannot load the encoder {name}: {cause}") from None
 
-    def embed(
-        self, words: Sequence[str], advance: Callable[[int], None] = lambda done: None
-    ) -> NDArray[np.float32]:
-        """Return one row a word, calling `advance` with the size of each finished batch."""
+    def embed(self, words: Sequence[str]) -> NDArray[np.float32]:
         import torch
 
         vectors = np.zeros((len(words), self._model.config.hidden_size), np.float32)
@@ -51,5 +50,4 @@ class Encoder:
                 with torch.inference_mode():
                     output = self._model(torch.tensor([pieces[row] for row in batch]))
                 vectors[batch] = output.last_hidden_state.float().mean(dim=1).numpy()
-                advance(len(batch))
         return vectors

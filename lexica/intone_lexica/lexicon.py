@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,19 @@ from intone_lexica.entries import LONGEST_WORD, NAME_IF_CAPITALIZED, Entries, un
 from intone_lexica.errors import IntoneError
 from intone_lexica.folding import fold
 from intone_lexica.lexicon_file import (
+    EXPANDED,
     Contents,
     dequantized,
     quantized,
     read_lexicon,
     write_lexicon,
+    write_table,
 )
-from intone_lexica.ratings import Kind, Ratings, Source
+from intone_lexica.ratings import DIMENSIONS, Kind, Ratings, Source
 from intone_lexica.storage import is_container
+
+if TYPE_CHECKING:
+    from intone_lexica.norms import Norms
 
 DATA = Path(__file__).parent / "data"
 
@@ -73,35 +78,42 @@ class Lexicon(ABC):
             return FullLexicon(read_lexicon(path), Path(path))
         from intone_lexica.norms import read_norms
 
-        norms = read_norms(path, encoding=encoding)
-        return _WordList(norms.words, norms.values)
+        return _WordList(read_norms(path, encoding=encoding))
 
     @staticmethod
-    def from_entries(entries: Mapping[str, Sequence[float | None]]) -> "Lexicon":
-        """Take `{word: (valence, arousal, dominance)}`. None leaves a dimension unrated."""
+    def from_entries(
+        entries: Mapping[str, Sequence[float | None] | Mapping[str, float]],
+    ) -> "Lexicon":
+        """Take `{word: (valence, arousal, dominance)}`. None leaves a dimension unrated.
+
+        A rating may also name its dimensions: `{"valence": 0.8}`.
+        """
         from intone_lexica.norms import Norms
 
         values = np.full((len(entries), 3), np.nan)
         for row, (word, rating) in enumerate(entries.items()):
             try:
-                values[row, : len(rating)] = np.array(rating, float)
+                for at, value in (
+                    rating.items() if isinstance(rating, Mapping) else enumerate(rating)
+                ):
+                    values[row, DIMENSIONS.index(at) if isinstance(at, str) else at] = value
                 valid = not (np.abs(values[row]) > 1).any()
-            except (TypeError, ValueError):
+            except (IndexError, TypeError, ValueError):
                 valid = False
             if not valid:
                 raise IntoneError(
                     f"{word!r} needs valence, arousal and dominance from -1 to 1, not {rating!r}"
                 )
-        norms = Norms.merged(list(entries), values)
-        return _WordList(norms.words, norms.values)
+        return _WordList(Norms.merged(list(entries), values))
 
 
 class _WordList(Lexicon):
     """A user's own entries. Each is meant, so each carries feeling, even a name."""
 
-    def __init__(self, words: list[str], values: NDArray[np.float32]) -> None:
-        self._rows = {fold(word): row for row, word in enumerate(words)}
-        self._values = values
+    def __init__(self, norms: "Norms") -> None:
+        self._rows = {fold(word): row for row, word in enumerate(norms.words)}
+        self._values = norms.values
+        self._is_expanded = set(norms.notes.get("source", ())) == {EXPANDED}
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -128,7 +140,8 @@ class _WordList(Lexicon):
                 found[row] = own[key]
         if found:
             _overwrite(base, list(found), self._values[list(found.values())])
-            base.kinds[list(found)] = Kind.content
+            if not self._is_expanded:
+                base.kinds[list(found)] = Kind.content
 
 
 class FullLexicon(Lexicon):
@@ -156,7 +169,12 @@ class FullLexicon(Lexicon):
         return cls(Contents(entries, estimator, dict(metadata or {})))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_lexicon(path, self._contents)
+        """Write our own format, or for a name that ends in .tsv or .csv a table of the entries."""
+        delimiter = {".tsv": "\t", ".csv": ","}.get(Path(path).suffix.lower())
+        if delimiter:
+            write_table(path, self.entries, delimiter)
+        else:
+            write_lexicon(path, self._contents)
 
     def __len__(self) -> int:
         return len(self.entries.trie)

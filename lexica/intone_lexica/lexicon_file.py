@@ -1,5 +1,7 @@
 """The stored form of a lexicon."""
 
+import codecs
+import math
 import os
 from typing import Any, NamedTuple
 
@@ -10,7 +12,11 @@ from numpy.typing import NDArray
 from intone_lexica.entries import Entries
 from intone_lexica.errors import IntoneError
 from intone_lexica.estimator import Estimator
-from intone_lexica.storage import load_arrays, save_arrays
+from intone_lexica.ratings import DIMENSIONS
+from intone_lexica.storage import atomic_write, load_arrays, save_arrays
+
+# In the column "source" of a table, this tells estimates from a user's deliberate overrides.
+EXPANDED = "expanded"
 
 _KIND, _VERSION = "lexicon", 1
 _STEPS = 100
@@ -48,6 +54,22 @@ def write_lexicon(path: str | os.PathLike[str], contents: Contents) -> None:
         "typo_entries": estimator.typo_entries,
     }
     save_arrays(path, kind=_KIND, version=_VERSION, metadata=metadata, arrays=arrays)
+
+
+def write_table(path: str | os.PathLike[str], entries: Entries, delimiter: str) -> None:
+    import csv
+
+    with atomic_write(path) as file:
+        writer = csv.writer(
+            codecs.getwriter("utf-8")(file), delimiter=delimiter, lineterminator="\n"
+        )
+        writer.writerow(["word", *(f"{name} -1..1" for name in DIMENSIONS), "source"])
+        values = entries.values.tolist()
+        for key, number in sorted(entries.trie.items()):
+            # A spreadsheet would run these as formulas.
+            if not key.startswith(("=", "+", "-", "@")):
+                cells = ["" if math.isnan(value) else f"{value:.2f}" for value in values[number]]
+                writer.writerow([key, *cells, EXPANDED])
 
 
 def read_lexicon(path: str | os.PathLike[str]) -> Contents:

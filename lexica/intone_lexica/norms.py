@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,23 +34,33 @@ _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–"
 
 @dataclass(frozen=True)
 class Norms:
-    """Distinct words, and their (n, 3) ratings from -1 to 1. NaN means not rated."""
+    """Distinct words, and their (n, 3) ratings from -1 to 1. NaN means not rated.
+
+    `notes` hold, for each word, its cell in the columns "fold" and "source", where there are any.
+    """
 
     words: list[str]
     values: NDArray[np.float32]
+    notes: Mapping[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def merged(cls, words: list[str], values: NDArray[np.floating]) -> "Norms":
+    def merged(
+        cls,
+        words: list[str],
+        values: NDArray[np.floating],
+        notes: Mapping[str, list[str]] | None = None,
+    ) -> "Norms":
         """Average the rows of words with one lookup key, and drop words with no rating."""
-        first: dict[str, tuple[int, str]] = {}
-        rows = [first.setdefault(fold(word), (len(first), word))[0] for word in words]
+        first: dict[str, tuple[int, int]] = {}
+        rows = [first.setdefault(fold(word), (len(first), at))[0] for at, word in enumerate(words)]
         sums, counts = np.zeros((2, len(first), len(DIMENSIONS)))
         np.add.at(sums, rows, np.nan_to_num(values))
         np.add.at(counts, rows, ~np.isnan(values))
         means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
         rated = counts.any(axis=1)
-        spellings = [word for row, word in first.values() if rated[row]]
-        return cls(spellings, means[rated].astype(np.float32))
+        kept = [at for row, at in first.values() if rated[row]]
+        kept_notes = {name: [cells[at] for at in kept] for name, cells in (notes or {}).items()}
+        return cls([words[at] for at in kept], means[rated].astype(np.float32), kept_notes)
 
 
 def read_norms(
@@ -65,16 +75,6 @@ def read_norms(
     `columns` maps "word" or a dimension to a column's name, and `scales` maps a dimension to
     its (lowest, highest) rating. Both are needed only where the file leaves doubt.
     """
-    table = read_norms_table(path, columns=columns, encoding=encoding)
-    return norms_of(table, columns=columns, scales=scales)
-
-
-def read_norms_table(
-    path: str | os.PathLike[str],
-    *,
-    columns: Mapping[str, str] | None = None,
-    encoding: str | None = None,
-) -> Table:
     named = {fold(name) for name in (columns or {}).values()}
 
     def is_header(cells: list[str]) -> bool:
@@ -86,16 +86,12 @@ def read_norms_table(
             any(_candidates(cells, "word")) or all(len(cell) < 25 for cell in cells)
         )
 
-    return read_table(path, encoding=encoding, is_header=is_header)
+    table = read_table(path, encoding=encoding, is_header=is_header)
+    return _norms_of(table, columns or {}, scales or {})
 
 
-def norms_of(
-    table: Table,
-    *,
-    columns: Mapping[str, str] | None = None,
-    scales: Mapping[str, Scale] | None = None,
-) -> Norms:
-    found = {role: _find_column(table, role, (columns or {}).get(role)) for role in _NAMES}
+def _norms_of(table: Table, columns: Mapping[str, str], scales: Mapping[str, Scale]) -> Norms:
+    found = {role: _find_column(table, role, columns.get(role)) for role in _NAMES}
     rated = {name: index for name in DIMENSIONS if (index := found[name]) is not None}
     if not rated:
         raise IntoneError(
@@ -113,9 +109,14 @@ def norms_of(
         raise IntoneError(f"{table.name} has no rated word")
     headings = {name: table.header[rated[name]] for name in raw}
     values = np.full((len(kept), len(DIMENSIONS)), np.nan)
-    for name, (low, high) in settle_scales(table.name, raw, headings, scales or {}).items():
+    for name, (low, high) in settle_scales(table.name, raw, headings, scales).items():
         values[:, DIMENSIONS.index(name)] = (raw[name] - low) / (high - low) * 2 - 1
-    return Norms.merged([table.rows[row][word_column] for row in kept], values)
+    notes = {
+        name: [table.rows[row][index] for row in kept]
+        for index, name in enumerate(map(fold, table.header))
+        if name in ("fold", "source")
+    }
+    return Norms.merged([table.rows[row][word_column] for row in kept], values, notes)
 
 
 def _candidates(header: list[str], role: str) -> tuple[list[int], list[int]]:

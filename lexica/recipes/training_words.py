@@ -20,7 +20,7 @@ PUBLIC_SETS = {
     "el-tsakalidis": (0.25, 0, 0),
 }
 # The model-labelled tables put an everyday word here on their arousal scale. Ours has it at 0.
-_EVERYDAY_AROUSAL = -0.2
+_EVERYDAY_AROUSAL = -0.3
 
 
 @dataclass(frozen=True)

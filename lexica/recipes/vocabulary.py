@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica.folding import fold
-from intone_lexica.vectors import read_spacy_vectors
+from intone_lexica.vectors import read_vectors
 
 PIPELINES = {
     "en": "en_core_web_lg",
@@ -51,18 +51,18 @@ def load_vocabulary(code: str, pipelines: Path, cache: Path) -> Vocabulary:
 def _make_vocabulary(code: str, pipeline: Path) -> Vocabulary:
     import wordfreq
 
-    table = read_spacy_vectors(pipeline)
+    table = read_vectors(pipeline)
     usual: dict[str, int] = {}
-    for index, word in enumerate(table.words):
+    for index, word in enumerate(table.vocabulary):
         key = fold(word)
         first = usual.setdefault(key, index)
         # Outside German, a capital marks a name or a heading rather than the word itself.
-        if code != "de" and word.islower() and not table.words[first].islower():
+        if code != "de" and word.islower() and not table.vocabulary[first].islower():
             usual[key] = index
     spellings: dict[str, str] = {}
     for word in wordfreq.iter_wordlist(code):
         spellings.setdefault(fold(word), re.sub("σ$", "ς", word))
-    spellings |= {key: table.words[index] for key, index in usual.items()}
+    spellings |= {key: table.vocabulary[index] for key, index in usual.items()}
     is_word = _GREEK_WORD if code == "el" else _LATIN_WORD
     keys = [key for key in spellings if is_word(key)][: SIZES[code]]
     vectors = np.zeros((len(keys), table.matrix.shape[1]), np.float16)
