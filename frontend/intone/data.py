@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 if TYPE_CHECKING:
@@ -63,7 +64,8 @@ class Tag:
     name: str
     attributes: dict[str, str] = field(default_factory=dict)
     authored: bool = False  # read from SSML input, so kept whatever the dialect prefers
-    content: str = ""  # XML that it holds and that is not spoken, as in `desc` or `metadata`
+    content: str = ""  # XML at its start that is passed on unread, such as `metadata`
+    undeclared: tuple[tuple[str, str], ...] = ()  # prefixes that it uses, with their namespaces
 
 
 class Edge(NamedTuple):
@@ -94,11 +96,20 @@ class Sentence:
     unspoken: str = ""  # counts toward the feeling only, as an emoji that is left out
     token_ids: bytes = field(default=b"", repr=False, compare=False)  # int32 rows of `table`
     table: WordTable | None = field(default=None, repr=False, compare=False)
+    copied_words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without a table
 
     @property
     def words(self) -> list[Word]:
         """The words in order, without punctuation. Built on each access."""
-        return self.table.words(self) if self.table else []
+        return self.table.words(self) if self.table else list(self.copied_words)
+
+    def __copy__(self) -> Sentence:
+        return replace(self)
+
+    def __reduce__(self) -> tuple[type[Sentence], tuple[Any, ...]]:
+        """A pickle holds the sentence's words, not the front end's whole table."""
+        alone = replace(self, token_ids=b"", table=None, copied_words=self.words)
+        return Sentence, tuple(getattr(alone, each.name) for each in fields(alone))
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--to jsonl` writes."""

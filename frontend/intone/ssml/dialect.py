@@ -1,5 +1,6 @@
 """What one synthesizer accepts, as data."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,8 +9,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from intone.data import Sentence
-
-NAMESPACE = "http://www.w3.org/2001/10/synthesis"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Style:
     tag: str
     attributes: Mapping[str, str]
     labels: Collection[str]
-    voices: Collection[str] = ()  # any, if empty
+    voices: Collection[str] = ()  # any, if empty; "" is the default voice
     locales: Collection[str] = ()
     strength: float = 0.0  # the least size of valence, times expressiveness
     arousal: Sequence[float] = (-1.0, 1.0)
@@ -67,21 +66,24 @@ class Dialect:
     tags: Collection[str] = ("p", "s")
     refused: Collection[str] = ()  # `tag` or `tag@attribute`, taken out even of SSML input
     mark: Sequence[str] = ("mark", "name")  # element and attribute
+    word_emphasis: bool = True  # otherwise only a whole sentence is emphasised
     longest_break_ms: int | None = None
+    inner_break: Mapping[str, str] | None = None  # a pause goes inside `s`, with these attributes
 
     prosody: Mapping[str, Scale] = field(default_factory=dict)  # pitch, rate, volume, range
-    rate_per_semitone: float = 0.0  # what stands in for a pitch that is refused
+    rate_per_semitone: float = 0.0  # added for each semitone planned, as where pitch is refused
     decibels_per_semitone: float = 0.0
     semitones_per_range: float = 0.0  # how far doubling the range lifts the median pitch
+    after_prosody: str = ""  # final punctuation that stands after the end tag
     styles: Sequence[Style] = ()
 
-    # How a sentence leaves the document's language: xml:lang on `s`, a `lang` element, xml:lang
-    # on a `voice` element, or the voice that `voices` names for its locale.
-    switch: Literal["s", "lang", "voice", "voices"] | None = None
+    # How a sentence leaves the document's language: xml:lang on its `s` or on every `s`, a `lang`
+    # element, xml:lang on a `voice` element, or the voice that `voices` names for its locale.
+    switch: Literal["s", "every s", "lang", "voice", "voices", "none"] = "none"
     locales: Sequence[str] = ()  # the only ones known, a language's default first; any, if empty
     voices: Mapping[str, str] = field(default_factory=dict)  # by locale, and "*" for the rest
-    voice_locales: Mapping[str, str] = field(default_factory=dict)  # where the name does not say
-    multilingual: Collection[str] = ()  # parts of the names of voices that take `lang`
+    multilingual: Collection[str] = ()  # parts of the names of voices that speak any language
+    variants: Mapping[str, "Dialect"] = field(default_factory=dict)  # by a pattern in voices' names
 
     limit: Limit = Limit()
     line_bytes: int | None = None  # the longest line that the synthesizer reads in one go
@@ -89,9 +91,29 @@ class Dialect:
 
     @classmethod
     def load(cls, path: Path, **overrides: Any) -> "Dialect":
-        """The dialect that a TOML file describes, under the names of this class's fields."""
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
-        table["prosody"] = {name: Scale(**each) for name, each in table.get("prosody", {}).items()}
-        table["styles"] = [Style(**each) for each in table.get("styles", ())]
-        table["limit"] = Limit(**table.get("limit", {}))
-        return cls(**{"name": path.stem, **table, **overrides})
+        """The dialect that a TOML file describes, under the names of this class's fields.
+
+        `based_on` names a file beside it, whose keys stand unless this one replaces them.
+        """
+        return cls._from_table({"name": path.stem, **_read(path), **overrides})
+
+    @classmethod
+    def _from_table(cls, table: dict[str, Any]) -> "Dialect":
+        variants = table.pop("variants", {})
+        built = {
+            "prosody": {name: Scale(**each) for name, each in table.get("prosody", {}).items()},
+            "styles": [Style(**each) for each in table.get("styles", ())],
+            "limit": Limit(**table.get("limit", {})),
+            "variants": {part: cls._from_table(table | each) for part, each in variants.items()},
+        }
+        return cls(**(table | built))
+
+    def for_voice(self, voice: str | None) -> "Dialect":
+        variants = self.variants.items()
+        return next((each for pattern, each in variants if re.search(pattern, voice or "")), self)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    table = tomllib.loads(path.read_text(encoding="utf-8"))
+    base = table.pop("based_on", None)
+    return _read(path.with_name(base)) | table if base else table

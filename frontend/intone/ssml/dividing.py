@@ -4,6 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from intone.data import FLAT, Edge, Sentence, Tag
 from intone.ssml.tree import INDIVISIBLE
@@ -39,7 +40,7 @@ def divide(sentence: Sentence, fits: Fits) -> Iterator[tuple[Sentence, bool]]:
             if fits(part(model, cuts[first]), marked):
                 break
         else:
-            raise Indivisible(part(plain, cuts[first]).text)
+            raise Indivisible(part(plain, cuts[first]))
 
         def too_long(at: int, model: Sentence = model, marked: bool = marked) -> bool:
             return not fits(part(model, cuts[at]), marked)
@@ -78,14 +79,15 @@ def _ranks(atoms: list[Atom]) -> list[int]:
     ranks = [_NEVER]
     depth = 0  # in elements that cannot be divided
     previous = ""  # the last character that is not a space
-    for left, right in zip(atoms, atoms[1:], strict=False):  # noqa: RUF007
+    for left, right in pairwise(atoms):
         if isinstance(left, str):
             previous = previous if left == " " else left
         elif left.tag.name in INDIVISIBLE:
             depth += 1 if left.opens else -1
-        if depth or right == " " or (not isinstance(left, str) and left.opens):
-            rank = _NEVER
-        elif not isinstance(right, str) and not right.opens:
+        hollow = (isinstance(left, Edge) and left.opens) or (
+            isinstance(right, Edge) and not right.opens
+        )  # it would leave an empty element behind
+        if depth or hollow or right == " ":
             rank = _NEVER
         elif left == " ":
             rank = _CLAUSE if previous in _CLAUSE_ENDS else _SPACE

@@ -25,13 +25,12 @@ def _passage(old: Wrappers, new: Wrappers, gap: str) -> str:
 class Draft:
     """Takes sentences for as long as the document, once closed, stays within the limit."""
 
-    __slots__ = ("_bytes", "_characters", "_ending", "_gap", "_limit", "_open", "_parts", "_text")
-
     def __init__(self, root: str, limit: Limit | None, gap: str = " ") -> None:
         self._parts = [root]
         self._limit = limit
         self._gap = gap
         self._open: Wrappers | None = None
+        self._edge = gap.strip(" ")  # next to the root's tags, a line end but no space
         self._ending = "</speak>"
         self._bytes = len(root.encode())
         self._characters = _characters(root)
@@ -39,16 +38,15 @@ class Draft:
 
     def add(self, pieces: list[Piece], text: str) -> bool:
         """Append a sentence, unless it would pass the limit."""
-        opened, ending, gap = self._open, self._ending, self._gap
-        if opened is None and gap == " ":
-            gap = ""
+        opened, ending = self._open, self._ending
+        gap = self._edge if opened is None else self._gap
         added = ""
         for wrappers, markup in pieces:
             if wrappers == opened:
                 added += gap + markup
             else:
                 added += _passage(opened or (), wrappers, gap) + markup
-                opened, ending = wrappers, _ends(wrappers) + "</speak>"
+                opened, ending = wrappers, f"{_ends(wrappers)}{self._edge}</speak>"
             gap = ""
         if limit := self._limit:
             if added.isascii():
@@ -82,6 +80,4 @@ class Draft:
 
     def finish(self) -> str:
         """What was not yet taken, and the end of the document."""
-        if self._gap == "\n" and self._open is not None:
-            return self.take() + _ends(self._open) + "\n</speak>"
         return self.take() + self._ending

@@ -80,7 +80,7 @@ class Styles:
         self.available = [
             style
             for style in dialect.styles
-            if (not style.voices or voice in style.voices)
+            if (not style.voices or (voice or "") in style.voices)
             and (not style.locales or locale in style.locales)
         ]
 

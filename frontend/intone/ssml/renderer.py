@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, starmap
 from math import inf
 
 from intone.data import Sentence
@@ -11,7 +11,7 @@ from intone.ssml.dialect import Dialect, Limit
 from intone.ssml.dividing import Indivisible, divide
 from intone.ssml.draft import Draft
 from intone.ssml.speller import Speller
-from intone.ssml.tags import Wrappers, wrapper
+from intone.ssml.tags import Piece, Wrappers, wrapper
 from intone.ssml.voicing import voice_locale
 from intone_lexica.errors import IntoneError
 
@@ -19,30 +19,27 @@ Batches = Iterable[list[Sentence]]
 
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
 # Two that differ, so that each paragraph closes the one before it.
-_PARAGRAPHS = ((wrapper("p", {}, 0),), (wrapper("p", {}, 1),))
+_Paragraphs = tuple[Wrappers, Wrappers]
+_PARAGRAPHS: _Paragraphs = ((wrapper("p", {}, 0),), (wrapper("p", {}, 1),))
+_NO_PARAGRAPHS: _Paragraphs = ((), ())
 
 
 class Renderer:
     """Writes one dialect. It keeps nothing of any input, so threads may share it."""
 
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
-        self.dialect = dialect
+        self.dialect = dialect = dialect.for_voice(settings.voice)
         self._speller = Speller(dialect, settings)
         self._default_lang = settings.fallback_lang if settings.lang == "auto" else settings.lang
         # With no language in the root, the request's voice sets it.
-        self._voice_lang = None if dialect.root_lang else voice_locale(dialect, settings.voice)
-        # The paragraphs of SSML input are the author's alone.
-        self._paragraphs: tuple[Wrappers, Wrappers] = (
-            _PARAGRAPHS if "p" in dialect.tags and settings.from_ != "ssml" else ((), ())
-        )
+        self._voice_lang = None if dialect.root_lang else voice_locale(settings.voice)
+        self._paragraphs = _PARAGRAPHS if "p" in dialect.tags else _NO_PARAGRAPHS
         most = inf if settings.max_bytes is None else settings.max_bytes
         self._document_limit = _tightened(dialect.limit, most)
         self._limit = _tightened(dialect.limit, min(most, dialect.line_bytes or inf))
         self.limited = self._document_limit is not None
-        if self.limited:
-            root, _ = self._speller.root(None, self._default_lang)
-            if not Draft(root, self._limit).add([((), "a")], "a"):
-                raise self._too_small("any text")
+        if settings.max_bytes is not None:
+            self.each([Sentence("a", 0, 1, self._default_lang)])  # fail before any input is read
 
     def document(self, batches: Batches) -> Iterator[str]:
         """The pieces of one document, a sentence to a line unless it is a limited request."""
@@ -52,30 +49,36 @@ class Renderer:
 
     def _document(self, batches: Batches) -> Iterator[str]:
         spell, line_bytes = self._speller.spell, self.dialect.line_bytes
-        draft, home = None, ""
+        gap = " " if self.limited and not line_bytes else "\n"
+        # No line with markup of this many characters is too long, even with its wrappers.
+        short = line_bytes // 5 if line_bytes else inf
+        draft, root, home = None, "", ""
         paragraph, following = self._paragraphs
         for batch in batches:
             for sentence in batch:
                 if draft is None:
-                    root, home = self._speller.root(sentence, self._home(sentence))
-                    draft = Draft(root, self._document_limit, " " if self.limited else "\n")
+                    root, home = self._speller.root(sentence, self._voice_lang or sentence.lang)
+                    draft = Draft(root, self._document_limit, gap)
                 if sentence.follows not in _WITHIN_PARAGRAPH:
                     paragraph, following = following, paragraph
                 pieces = spell(sentence, home, paragraph)
-                if line_bytes and (sentence.markup or len(sentence.text) * 8 > line_bytes):
-                    for part, marked in self._parts(sentence, home, paragraph):
-                        self._must_add(draft, part, spell(part, home, paragraph, marked))
-                elif not draft.add(pieces, sentence.text):
+                if (
+                    line_bytes
+                    and (sentence.markup or len(pieces[0][1]) > short)
+                    and not Draft(root, self._limit).add(pieces, sentence.text)
+                ):
+                    fitted = all(starmap(draft.add, self._parts(sentence, root, home, paragraph)))
+                else:
+                    fitted = draft.add(pieces, sentence.text)
+                if not fitted:
                     raise self._over_limit()
             if draft:
                 yield draft.take()
-        yield draft.finish() if draft else self._empty()
-
-    def _must_add(
-        self, draft: Draft, sentence: Sentence, pieces: list[tuple[Wrappers, str]]
-    ) -> None:
-        if not draft.add(pieces, sentence.text):
-            raise self._over_limit()
+        if draft is None:
+            root, home = self._speller.root(None, self._voice_lang or self._default_lang)
+            draft = Draft(root, None)
+            draft.add(self._speller.nothing(home), "")
+        yield draft.finish()
 
     def requests(self, batches: Batches) -> Iterator[str]:
         """Complete one-line documents, each as full as the limit allows."""
@@ -88,13 +91,13 @@ class Renderer:
         """
         documents: list[str] = []
         for sentence in sentences:
-            documents += self._pack((sentence,), ((), ()), first_lang)
+            documents += self._pack((sentence,), _NO_PARAGRAPHS, first_lang)
         return documents
 
     def _pack(
         self,
         sentences: Iterable[Sentence],
-        paragraphs: tuple[Wrappers, Wrappers],
+        paragraphs: _Paragraphs,
         first_lang: str | None = None,
     ) -> Iterator[str]:
         speller = self._speller
@@ -112,42 +115,39 @@ class Renderer:
             first_lang = first_lang or sentence.lang
             root, home = speller.root(sentence, self._voice_lang or first_lang)
             draft = Draft(root, self._limit)
-            if draft.add(speller.spell(sentence, home, paragraph), sentence.text):
-                continue
-            for number, (part, marked) in enumerate(self._parts(sentence, home, paragraph)):
-                if number:
-                    yield draft.finish()
-                    draft = Draft(root, self._limit)
-                self._must_add(draft, part, speller.spell(part, home, paragraph, marked))
+            pieces = speller.spell(sentence, home, paragraph)
+            if not pieces:
+                draft = None
+            elif not draft.add(pieces, sentence.text):
+                for number, part in enumerate(self._parts(sentence, root, home, paragraph)):
+                    if number:
+                        yield draft.finish()
+                        draft = Draft(root, self._limit)
+                    draft.add(*part)
         if draft:
             yield draft.finish()
 
     def _parts(
-        self, sentence: Sentence, home: str, paragraph: Wrappers
-    ) -> Iterator[tuple[Sentence, bool]]:
-        """The sentence in parts that each fit in a request; whole, if it does."""
-        root, _ = self._speller.root(sentence, home)
+        self, sentence: Sentence, root: str, home: str, paragraph: Wrappers
+    ) -> Iterator[tuple[list[Piece], str]]:
+        """A long sentence in parts that each fit in a request, with their text."""
+
+        def spelled(part: Sentence, marked: bool) -> tuple[list[Piece], str]:
+            return self._speller.spell(part, home, paragraph, marked), part.text
 
         def fits(part: Sentence, marked: bool) -> bool:
-            pieces = self._speller.spell(part, home, paragraph, marked)
-            return Draft(root, self._limit).add(pieces, part.text)
+            return Draft(root, self._limit).add(*spelled(part, marked))
 
         try:
-            yield from [(sentence, True)] if fits(sentence, True) else divide(sentence, fits)
+            yield from starmap(spelled, divide(sentence, fits))
         except Indivisible as error:
-            raise self._too_small(f"{error.args[0][:40]!r} with its tags") from None
-
-    def _home(self, first: Sentence) -> str:
-        return self._voice_lang or first.lang
-
-    def _empty(self) -> str:
-        root, _ = self._speller.root(None, self._default_lang)
-        return Draft(root, None).finish()
-
-    def _too_small(self, what: str) -> IntoneError:
-        return IntoneError(
-            f"a limit of {self._limit} is too small for {what} in the {self.dialect.name} dialect"
-        )
+            least: Sentence = error.args[0]
+            draft = Draft(root, None)
+            draft.add(*spelled(least, False))
+            raise IntoneError(
+                f"a limit of {self._limit} is too small: {least.text[:40]!r} cannot be divided, "
+                f"and takes {len(draft.finish().encode()):,} bytes with its tags"
+            ) from None
 
     def _over_limit(self) -> IntoneError:
         return IntoneError(

@@ -7,8 +7,9 @@ from intone.data import FLAT, Sentence, Tag
 from intone.settings import Settings
 from intone.ssml import tree
 from intone.ssml.dialect import Dialect
+from intone.ssml.elements import Elements
 from intone.ssml.expression import prosody_speller
-from intone.ssml.tags import Piece, Wrapper, Wrappers, empty, escape, wrapper
+from intone.ssml.tags import Piece, Wrappers, empty, escape, wrapper
 from intone.ssml.tree import Node, Nodes
 from intone.ssml.voicing import Voicing, locale
 
@@ -20,29 +21,34 @@ class Speller:
 
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
         self._dialect = dialect
+        self._prepare = dialect.prepare
         self._marks = settings.marks and "mark" in dialect.tags
         self._prosody = prosody_speller(dialect)
+        self._elements = Elements(dialect)
         self._voicing = lru_cache(maxsize=256)(partial(Voicing, dialect, settings))
-        self._root = lru_cache(maxsize=256)(partial(_root, dialect, settings.voice))
+        self._root = lru_cache(maxsize=16)(partial(_root, dialect, settings.voice))
 
     def root(self, first: Sentence | None, home: str) -> tuple[str, str]:
-        """The start tag of a document that begins with this sentence, and its language."""
-        authored: tuple[tuple[str, str], ...] = ()
-        if first and self._dialect.root_lang:
-            if self._dialect.switch != "voices":
-                home = first.lang
-            if first.markup and first.markup[0].tag.name == "speak":
-                attributes = first.markup[0].tag.attributes
-                home = attributes.get("xml:lang", home)
-                authored = tuple(each for each in attributes.items() if each[0] != "xml:lang")
-        return self._root(home, authored), home
+        """The start of a document that begins with this sentence, and the document's language."""
+        if first is None:
+            return self._root(home, None), home
+        if self._dialect.root_lang and self._dialect.switch != "voices":
+            home = first.lang
+        if first.markup and (authored := first.markup[0].tag).name == "speak":
+            home = authored.attributes.get("xml:lang", home)
+            return self._root(home, authored), home
+        return self._root(home, None), home
+
+    def nothing(self, home: str) -> list[Piece]:
+        """What a document holds if there is nothing to say."""
+        return [(self._voicing(home, home).voice, "")] if self._dialect.switch == "voices" else []
 
     def spell(
         self, sentence: Sentence, home: str, paragraph: Wrappers, marked: bool = True
     ) -> list[Piece]:
         """The sentence as pieces of a document in the language `home`."""
-        if self._dialect.prepare:
-            sentence = self._dialect.prepare(sentence)
+        if self._prepare:
+            sentence = self._prepare(sentence)
         voicing = self._voicing(sentence.lang, home)
         mark = self._mark(sentence) if self._marks and marked else ""
         if sentence.markup:
@@ -52,13 +58,17 @@ class Speller:
             body = self._express(sentence, voicing, body)
         if voicing.lang:
             body = f"{voicing.lang.start}{body}{voicing.lang.end}"
-        pause = self._pause(sentence.pause_ms) if sentence.pause_ms else ""
-        return [(voicing.voice + paragraph, f"{pause}{voicing.start}{mark}{body}{voicing.end}")]
+        start = self._paused(voicing.start, sentence) if sentence.pause_ms else voicing.start
+        return [(voicing.voice + paragraph, f"{start}{mark}{body}{voicing.end}")]
 
     def _express(self, sentence: Sentence, voicing: Voicing, body: str, styled: bool = True) -> str:
         if attributes := self._prosody(sentence.prosody):
-            body = f"<prosody{attributes}>{body}</prosody>"
-        if styled and voicing.styles and (style := voicing.styles.pick(sentence)):
+            stop = ""
+            if (stops := self._dialect.after_prosody) and sentence.text[-1:] in stops:
+                stop = sentence.text[len(sentence.text.rstrip(stops)) :]
+                stop = stop if body.endswith(stop) and body != stop else ""
+            body = f"<prosody{attributes}>{body.removesuffix(stop)}</prosody>{stop}"
+        if voicing.styles and styled and (style := voicing.styles.pick(sentence)):
             body = f"{style.start}{body}{style.end}"
         return body
 
@@ -66,133 +76,109 @@ class Speller:
         element, attribute = self._dialect.mark
         return f'<{element} {attribute}="{sentence.start:d}-{sentence.end:d}"/>'
 
-    def _pause(self, milliseconds: int) -> str:
-        if "break" not in self._dialect.tags or milliseconds <= 0:
-            return ""
-        whole, rest = divmod(milliseconds, self._dialect.longest_break_ms or milliseconds)
-        times = [self._dialect.longest_break_ms or milliseconds] * whole + [rest] * bool(rest)
-        return "".join([empty("break", {"time": f"{time:.0f}ms"}) for time in times])
-
-    def _accepts(self, tag: Tag) -> bool:
-        if tag.authored:
-            return tag.name != "speak" and tag.name not in self._dialect.refused
-        return tag.name in self._dialect.tags
+    def _paused(self, start: str, sentence: Sentence) -> str:
+        """A sentence's start tag with the pause before the sentence."""
+        pause = _pause(self._dialect, int(sentence.pause_ms))
+        return pause + start if self._dialect.inner_break is None else start + pause
 
     def _with_markup(
         self, sentence: Sentence, voicing: Voicing, paragraph: Wrappers, mark: str
     ) -> list[Piece]:
-        # Go down through the author's elements that hold all the text. What stands beside them
-        # holds none, and keeps its place before or after the sentence.
-        nodes = tree.grow(sentence, self._accepts)
+        everywhere = [edge.tag for edge in sentence.markup if edge.opens]
+        authored = any(tag.authored for tag in everywhere)
+        told = any("xml:lang" in tag.attributes and tag.name != "speak" for tag in everywhere)
+        language = {} if told else voicing.attributes
+
+        # Go down through the elements that hold all the text. What stands beside them holds none,
+        # and keeps its place before or after the sentence.
+        nodes = self._elements.accepted(sentence)
         around: list[Tag] = []
         before: list[Piece] = []
         after: list[Piece] = []
-        own_s: Tag | None = None
-        while own_s is None:
+        while authored or not nodes:
             spoken = [at for at, node in enumerate(nodes) if tree.is_spoken(node)]
             if not spoken:
-                return self._silent(nodes, around, voicing)
-            before += self._silent(nodes[: spoken[0]], around, voicing)
-            after[:0] = self._silent(nodes[spoken[-1] + 1 :], around, voicing)
+                return self._silent(nodes, around, voicing, language)
+            before += self._silent(nodes[: spoken[0]], around, voicing, language)
+            after[:0] = self._silent(nodes[spoken[-1] + 1 :], around, voicing, language)
             nodes = nodes[spoken[0] : spoken[-1] + 1]
             only = nodes[0]
-            if len(nodes) > 1 or isinstance(only, str):
+            if len(nodes) > 1 or isinstance(only, str) or not tree.is_wrapper(only.tag):
                 break
-            if only.tag.name == "s":
-                own_s = only.tag
-            elif tree.holds_sentences(only.tag):
-                around.append(only.tag)
-            else:
-                break
+            around.append(only.tag)
             nodes = only.children
 
         inside = list(tree.descendants(nodes))
-        everywhere = [edge.tag for edge in sentence.markup if edge.opens]
-        body = self._inline(nodes)
+        near = around + inside
+        body = self._elements.inline(nodes)
         # The schema lets no vendor's element stand in `prosody`.
         if sentence.prosody is not FLAT and not (
-            any(map(tree.sets_expression, around + inside)) or any(map(tree.is_vendors, inside))
+            any(map(tree.sets_expression, near)) or any(map(tree.is_vendors, inside))
         ):
-            # A style is the voice's own, and Alexa takes none together with emphasis.
-            styled = not any(tag.name in ("voice", "emphasis") for tag in around + inside)
+            # A style is the voice's own, and Alexa takes none with emphasis or a speechcon.
+            styled = not any(tag.name in ("voice", "emphasis", "say-as") for tag in near)
             body = self._express(sentence, voicing, body, styled)
-        if mark and any(
-            tag.name == "mark" and _OUR_MARK.fullmatch(tag.attributes.get("name", ""))
-            for tag in everywhere
-        ):
-            mark = ""
-
-        told = any("xml:lang" in tag.attributes for tag in everywhere if tag.name != "speak")
         if voicing.lang and not told:
             body = f"{voicing.lang.start}{body}{voicing.lang.end}"
-        language = {} if told else voicing.attributes
-        start = end = ""
-        if own_s:
-            start, end, _ = wrapper("s", {**own_s.attributes, **language})
-        elif voicing.start and not any(tag.name in tree.STRUCTURE for tag in inside):
-            start, end, _ = wrapper("s", language)
-        # Where the author laid out the text, the pauses are the author's too.
-        laid_out = own_s or any(tag.name in ("p", "break") for tag in everywhere)
-        pause = "" if laid_out else self._pause(sentence.pause_ms)
-        outer = self._wrappers(around, voicing) + (() if around else paragraph)
-        return [*before, (outer, f"{pause}{start}{mark}{body}{end}"), *after]
+        if mark and not any(map(_is_our_mark, everywhere)):
+            body = mark + body
 
-    def _silent(self, nodes: Nodes, around: list[Tag], voicing: Voicing) -> list[Piece]:
-        """Elements without spoken text, one to a piece, so that a request may end after any."""
+        start = end = ""
+        if voicing.start and not (
+            any(tag.name == "s" or tree.is_vendors(tag) for tag in around)
+            or any(tag.name in tree.STRUCTURE for tag in inside)
+        ):
+            start, end, _ = wrapper("s", language)
+        outer = self._wrappers(around, voicing, language)
+        if not authored:  # the paragraphs and pauses of SSML input are the author's alone
+            outer += paragraph
+            start = self._paused(start, sentence)
+        return [*before, (outer, f"{start}{body}{end}"), *after]
+
+    def _silent(
+        self, nodes: Nodes, around: list[Tag], voicing: Voicing, language: dict[str, str]
+    ) -> list[Piece]:
+        """Elements without spoken text, each inside those that the author put around it."""
         pieces: list[Piece] = []
         for node in nodes:
             assert isinstance(node, Node)
-            if node.children and tree.holds_sentences(node.tag):
-                pieces += self._silent(node.children, [*around, node.tag], voicing)
-            elif not around and self._stands_in_root(node.tag):
-                pieces.append(((), self._inline([node])))
+            if node.children and tree.is_wrapper(node.tag):
+                pieces += self._silent(node.children, [*around, node.tag], voicing, language)
+            elif not around and (node.tag.name == "voice" or tree.is_vendors(node.tag)):
+                pieces.append(((), self._elements.inline([node])))
             else:
-                pieces.append((self._wrappers(around, voicing), self._inline([node])))
+                outer = self._wrappers(around, voicing, language)
+                pieces.append((outer, self._elements.inline([node])))
         return pieces
 
-    def _stands_in_root(self, tag: Tag) -> bool:
-        if tag.name == "lexicon" and self._dialect.switch == "voices":
-            return False  # there a lexicon belongs to a voice
-        return tag.name in tree.HEAD or tag.name == "voice" or tree.is_vendors(tag)
-
-    def _wrappers(self, around: list[Tag], voicing: Voicing) -> Wrappers:
+    def _wrappers(self, around: list[Tag], voicing: Voicing, language: dict[str, str]) -> Wrappers:
+        ours = voicing.voice
         voices = [tag for tag in around if tag.name == "voice"]
-        if not voices:
-            return (*voicing.voice, *map(self._element, around))
-        if self._dialect.switch == "voices":  # where a voice stands in the root, and in no other
-            around = [voices[-1], *(tag for tag in around if tag.name != "voice")]
-        return tuple(map(self._element, around))
-
-    def _element(self, tag: Tag) -> Wrapper:
-        dialect = self._dialect
-        name = tag.name
-        attributes = {
-            key: value
-            for key, value in tag.attributes.items()
-            if f"{name}@{key}" not in dialect.refused
-            and not (key.startswith("xmlns:") and key.partition(":")[2] in dialect.prefixes)
-        }
-        if name == "mark" and "name" in attributes:
-            name, key = dialect.mark
-            attributes = {key if old == "name" else old: each for old, each in attributes.items()}
-        if name == "prosody" and tag.attributes and not attributes:
-            return Wrapper("", "", tag)
-        return wrapper(name, attributes, tag)
-
-    def _inline(self, nodes: Nodes) -> str:
-        parts = []
-        for node in nodes:
-            if isinstance(node, str):
-                parts.append(escape(node))
-                continue
-            start, end, _ = self._element(node.tag)
-            content = node.tag.content or self._inline(node.children)
-            parts.append(f"{start}{content}{end}" if content or not start else f"{start[:-1]}/>")
-        return "".join(parts)
+        if self._dialect.switch != "voices":
+            ours = () if voices or (around and tree.is_vendors(around[0])) else ours
+        elif voices:  # there a voice stands in the root, and in no other
+            ours, around = (), [voices[-1], *(tag for tag in around if tag.name != "voice")]
+        spell = self._elements.wrapper
+        return ours + tuple([spell(tag, language if tag.name == "s" else None) for tag in around])
 
 
-def _root(
-    dialect: Dialect, voice: str | None, lang: str, authored: tuple[tuple[str, str], ...]
-) -> str:
-    language = {"xml:lang": locale(dialect, lang, voice) or lang} if dialect.root_lang else {}
-    return wrapper("speak", {**dialect.root, **language, **dict(authored)}).start
+def _is_our_mark(tag: Tag) -> bool:
+    name = tag.attributes.get("name") or tag.attributes.get("mark", "")
+    return tag.name in ("mark", "bookmark") and bool(_OUR_MARK.fullmatch(name))
+
+
+@lru_cache(maxsize=64)
+def _pause(dialect: Dialect, milliseconds: int) -> str:
+    if "break" not in dialect.tags or milliseconds <= 0:
+        return ""
+    longest = dialect.longest_break_ms or milliseconds
+    times = [min(longest, left) for left in range(milliseconds, 0, -longest)]
+    fixed = dialect.inner_break or {}
+    return "".join([empty("break", {**fixed, "time": f"{time}ms"}) for time in times])
+
+
+def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> str:
+    attributes = {**dialect.root, **(authored.attributes if authored else {})}
+    if dialect.root_lang or "xml:lang" in attributes:
+        attributes["xml:lang"] = locale(dialect, lang, voice) or lang
+    return wrapper("speak", attributes).start + (authored.content if authored else "")

@@ -7,10 +7,9 @@ from intone.data import Sentence, Tag
 
 STRUCTURE = frozenset({"p", "s"})
 TEXT_ONLY = frozenset({"sub", "phoneme", "say-as", "desc"})
-HEAD = frozenset({"meta", "metadata", "lexicon"})
 # Cutting one of these in two would speak it twice, or change what it says.
-INDIVISIBLE = TEXT_ONLY | HEAD | {"audio", "token", "w"}
-_HOLD_SENTENCES = frozenset({"speak", "p", "voice", "prosody", "lang", "lookup"})
+INDIVISIBLE = TEXT_ONLY | {"audio", "token", "w"}
+_WRAPPERS = frozenset({"p", "s", "voice", "prosody", "lang", "lookup"})
 _VENDOR_STYLES = frozenset({"express-as", "emotion", "domain", "style"})
 
 
@@ -25,11 +24,12 @@ Nodes = list[Node | str]
 
 
 def is_vendors(tag: Tag) -> bool:
-    return ":" in tag.name or "xmlns" in tag.attributes
+    return ":" in tag.name
 
 
-def holds_sentences(tag: Tag) -> bool:
-    return tag.name in _HOLD_SENTENCES or is_vendors(tag)
+def is_wrapper(tag: Tag) -> bool:
+    """Whether it may stay open around several sentences, or the parts of a long one."""
+    return tag.name in _WRAPPERS or is_vendors(tag)
 
 
 def sets_expression(tag: Tag) -> bool:
@@ -65,6 +65,10 @@ def grow(sentence: Sentence, accepts: Callable[[Tag], bool]) -> Nodes:
                 parent.children.append(stack[-1])
         elif kept.pop():
             stack.pop()
+            if not parent.children and not tag.authored:
+                stack[-1].children.pop()
+            # The text in `audio` is heard only if the sound is not.
+            parent.spoken &= tag.name != "audio"
             stack[-1].spoken |= parent.spoken
     if done < len(text):
         top.children.append(text[done:])

@@ -14,20 +14,21 @@ def _language(tag: str) -> str:
     return tag.partition("-")[0].lower()
 
 
-def voice_locale(dialect: Dialect, voice: str | None) -> str | None:
-    """The locale that a voice speaks, if its name or the dialect tells."""
+def voice_locale(voice: str | None) -> str | None:
+    """The locale that a voice speaks, if its name tells."""
     named = _LOCALE_IN_NAME.match(voice or "")
-    return named[0] if named else dialect.voice_locales.get(voice or "")
+    return named[0] if named else None
 
 
-def locale(dialect: Dialect, lang: str, voice: str | None = None) -> str | None:
+def locale(dialect: Dialect, lang: str, voice: str | None) -> str | None:
     """A language tag as the synthesizer knows it, or None if it lacks the language."""
-    known = dialect.locales or [each for each in dialect.voices if each != "*"]
+    known = dialect.locales or dialect.voices
     if not known:
         return lang
-    own = voice_locale(dialect, voice)
-    same = [each for each in (own, *known) if each and _language(each) == _language(lang)]
-    return next((each for each in same if each.lower() == lang.lower()), same[0] if same else None)
+    same = [
+        tag for tag in (voice_locale(voice), *known) if tag and _language(tag) == _language(lang)
+    ]
+    return next((tag for tag in same if tag.lower() == lang.lower()), same[0] if same else None)
 
 
 class Voicing:
@@ -37,30 +38,31 @@ class Voicing:
         voice = settings.voice
         tag = locale(dialect, lang, voice)
         foreign = tag != locale(dialect, home, voice)
-        switch = dialect.switch if foreign and tag else None
-        if dialect.switch == "voices":
-            speaks = _language(voice_locale(dialect, voice) or home) == _language(lang)
-            if not voice or (foreign and not speaks and not _is_multilingual(dialect, voice)):
-                voice = dialect.voices.get(tag or "*", voice)
-            switch = "lang" if switch and _is_multilingual(dialect, voice) else None
+        switch = dialect.switch if foreign and tag else "none"
+        if dialect.switch == "every s" and (foreign or not voice):
+            switch = "s"
+        if dialect.switch == "voices" and not (voice and _speaks(dialect, voice, lang, home)):
+            voice = dialect.voices.get(tag or "*", voice)
 
-        named = {"name": voice} if voice and "voice" in dialect.tags else {}
         language = {"xml:lang": tag or lang}
-        if switch == "voice":
-            named = language
-        elif switch == "s":
-            named = {}  # a voice that is named would outweigh the language
+        named = {"name": voice} if voice and "voice" in dialect.tags else {}
+        if switch == "voices":
+            named |= language
+        elif switch in ("s", "voice"):  # a voice that is named would outweigh the language
+            named = language if switch == "voice" else {}
         self.voice: Wrappers = (wrapper("voice", named),) if named else ()
         self.attributes = language if switch == "s" else {}
-        self.start, self.end = "", ""
-        if "s" in dialect.tags:
-            self.start, self.end, _ = wrapper("s", self.attributes)
+        self.start, self.end = (
+            wrapper("s", self.attributes)[:2] if "s" in dialect.tags else ("", "")
+        )
         self.lang = wrapper("lang", language) if switch == "lang" else None
-        self.styles: Styles | None = None
-        if not self.lang and (not foreign or dialect.switch == "voices"):
-            styles = Styles(dialect, voice, tag, settings.expressiveness)
-            self.styles = styles if styles.available else None
+
+        styles = Styles(dialect, voice, lang if "-" in lang else tag, settings.expressiveness)
+        self.styles = styles if styles.available and (switch == "voices" or not foreign) else None
 
 
-def _is_multilingual(dialect: Dialect, voice: str | None) -> bool:
-    return any(part in (voice or "") for part in dialect.multilingual)
+def _speaks(dialect: Dialect, voice: str, lang: str, home: str) -> bool:
+    """Whether the user's voice keeps a sentence. It was chosen for the document's language."""
+    return _language(lang) in (_language(home), _language(voice_locale(voice) or home)) or any(
+        part in voice for part in dialect.multilingual
+    )

@@ -15,8 +15,9 @@ _FOLDER = Path(__file__).parent
 @cache
 def _load(name: str) -> "Dialect":
     from intone.ssml import Dialect
+    from intone_plugins.dialects.espeak import prepare
 
-    return Dialect.load(_FOLDER / f"{name}.toml")
+    return Dialect.load(_FOLDER / f"{name}.toml", prepare=prepare if name == "espeak" else None)
 
 
 @hookimpl

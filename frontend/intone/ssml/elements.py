@@ -1,0 +1,66 @@
+"""Spells the elements that a reader or the configuration put in a sentence."""
+
+from intone.data import Sentence, Tag
+from intone.ssml.dialect import Dialect
+from intone.ssml.tags import Wrapper, escape, wrapper
+from intone.ssml.tree import Nodes, grow
+
+
+class Elements:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+
+    def accepted(self, sentence: Sentence) -> Nodes:
+        """The text with the author's elements, and those of ours that the dialect takes."""
+        dialect = self._dialect
+        partial = () if dialect.word_emphasis else _partial_emphasis(sentence)
+
+        def accepts(tag: Tag) -> bool:
+            if tag.authored:
+                return tag.name != "speak" and tag.name not in dialect.refused
+            return tag.name in dialect.tags and tag not in partial
+
+        return grow(sentence, accepts)
+
+    def wrapper(self, tag: Tag, added: dict[str, str] | None = None) -> Wrapper:
+        dialect = self._dialect
+        name, attributes = tag.name, tag.attributes
+        if dialect.refused:
+            attributes = {
+                k: v for k, v in attributes.items() if f"{name}@{k}" not in dialect.refused
+            }
+            if tag.attributes and not attributes:
+                return Wrapper("", "", tag)
+        if name == "mark":
+            name, renamed = dialect.mark
+            attributes = {renamed if k == "name" else k: v for k, v in attributes.items()}
+        declarations = {
+            f"xmlns:{prefix}": namespace
+            for prefix, namespace in tag.undeclared
+            if prefix not in dialect.prefixes
+        }
+        start, end, _ = wrapper(name, {**attributes, **(added or {}), **declarations})
+        return Wrapper(start + tag.content, end, tag)
+
+    def inline(self, nodes: Nodes) -> str:
+        parts = []
+        for node in nodes:
+            if isinstance(node, str):
+                parts.append(escape(node))
+                continue
+            start, end, _ = self.wrapper(node.tag)
+            if node.children or node.tag.content:
+                parts += start, self.inline(node.children), end
+            elif start:
+                parts.append(f"{start[:-1]}/>")
+        return "".join(parts)
+
+
+def _partial_emphasis(sentence: Sentence) -> set[Tag]:
+    text = sentence.text
+    return {
+        tag
+        for offset, tag, opens in sentence.markup
+        if tag.name == "emphasis"
+        and any(map(str.isalnum, text[:offset] if opens else text[offset:]))
+    }

@@ -1,0 +1,79 @@
+"""Keeps eSpeak NG from misreading a sentence. Each case was found by running version 1.51."""
+
+import re
+from dataclasses import replace
+
+from intone.data import Edge, Sentence, Tag
+
+# Two opening brackets start phonemes, also with characters between them that it ignores.
+_PHONEMES = re.compile(r"\[(?=[\u00ad\u200c]*\[)")
+# It copies an alias as written, entities and all.
+_UNSAFE_ALIAS = re.compile(r'[&<>"]|\[.*\[')
+_SECONDS = re.compile(r"\+?(\d*\.?\d+)s")
+
+
+def prepare(sentence: Sentence) -> Sentence:
+    text = sentence.text
+    if sentence.markup:
+        return _mend_text(_mend_markup(_speak_aliases(sentence)))
+    if "[" in text or (text[-1:] == "." and not text[-2:-1].isalpha()):
+        return _mend_text(sentence)
+    return sentence
+
+
+def _mend_text(sentence: Sentence) -> Sentence:
+    for bracket in reversed(list(_PHONEMES.finditer(sentence.text))):
+        sentence = _spliced(sentence, bracket.end(), bracket.end(), " ")
+    # Before an end tag, a stop that follows no letter is read as "dot", or makes an ordinal.
+    # `</s>` ends the sentence just as well.
+    text = sentence.text
+    stop = len(text) - 1
+    if stop < 1 or text[-1] != "." or text[-2] == ".":
+        return sentence
+    if text[-2].isalpha() and all(edge.offset != stop for edge in sentence.markup):
+        return sentence
+    return _spliced(sentence, stop, len(text), "")
+
+
+def _speak_aliases(sentence: Sentence) -> Sentence:
+    """Put the aliases that it would misread in place of their words."""
+    for tag in [edge.tag for edge in sentence.markup if edge.opens and edge.tag.name == "sub"]:
+        if _UNSAFE_ALIAS.search(alias := tag.attributes.get("alias", "")):
+            start, end = (edge.offset for edge in sentence.markup if edge.tag is tag)
+            rest = tuple(edge for edge in sentence.markup if edge.tag is not tag)
+            sentence = _spliced(replace(sentence, markup=rest), start, end, " ".join(alias.split()))
+    return sentence
+
+
+def _mend_markup(sentence: Sentence) -> Sentence:
+    text = sentence.text
+    breaks = {edge.tag: _mended_break(edge) for edge in sentence.markup if edge.tag.name == "break"}
+    edges = []
+    for offset, tag, opens in sentence.markup:
+        # Inside a sentence the stop is needed, so it goes before the tag that would part it from
+        # its word.
+        moved = offset + (offset > 0 and text.startswith(". ", offset))
+        edges.append(Edge(moved, breaks.get(tag, tag), opens))
+    return replace(sentence, markup=tuple(edges))
+
+
+def _mended_break(edge: Edge) -> Tag:
+    """It reads no fractions of a second, and drops a plain break at the start of a line."""
+    attributes = dict(edge.tag.attributes)
+    if seconds := _SECONDS.fullmatch(attributes.get("time", "")):
+        attributes["time"] = f"{float(seconds[1]) * 1000:.0f}ms"
+    if edge.offset == 0 and "time" in attributes:
+        attributes["strength"] = "none"
+    return replace(edge.tag, attributes=attributes)
+
+
+def _spliced(sentence: Sentence, start: int, end: int, new: str) -> Sentence:
+    growth = len(new) - (end - start)
+    return replace(
+        sentence,
+        text=sentence.text[:start] + new + sentence.text[end:],
+        markup=tuple(
+            edge._replace(offset=edge.offset + growth) if edge.offset >= end else edge
+            for edge in sentence.markup
+        ),
+    )
