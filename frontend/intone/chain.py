@@ -1,4 +1,4 @@
-"""The one chain: read, segment, rate words, classify, plan prosody. A text is a stream that ends."""
+"""The one chain: read, segment, rate words, classify, plan. A text is a stream that ends."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,9 +22,10 @@ from intone_lexica.errors import IntoneError
 logger = logging.getLogger("intone")
 
 # Characters worked on at once: enough to make NumPy's calls cheap, few enough to stay in cache.
-_BATCH = 65_536
+BATCH = 65_536
 
 _PAUSES_MS = {"item": 250, "paragraph": 0, "heading": 600, "scene": 1500}
+_MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
 
 
@@ -69,6 +70,8 @@ class Chain:
             **settings.pauses,
         }
         self._noticed: set[str] = set()
+        if self.lang == "auto":
+            _ = vocabulary.detector  # loaded now, since opening a stream must not wait for it
 
     def start(self, first_clause: bool | None = None) -> "Run":
         return Run(self, self.settings.first_clause if first_clause is None else first_clause)
@@ -77,10 +80,10 @@ class Chain:
         """Say once that a language is passed through."""
         for sentence in sentences:
             code = primary_code(sentence.lang).lower()
-            if sentence.text and not sentence.token_ids and code not in self._noticed:
-                if len(self._noticed) < 1000:
-                    self._noticed.add(code)
-                    logger.warning("no models for language %r: it is read neutrally", code)
+            is_foreign = sentence.text and not sentence.token_ids
+            if is_foreign and code not in self._noticed and len(self._noticed) < _MOST_NOTICES:
+                self._noticed.add(code)
+                logger.warning("no models for language %r: it is read neutrally", code)
 
 
 class Run:
@@ -97,20 +100,24 @@ class Run:
 
     def batches(self, piece: str) -> Iterator[list[Sentence]]:
         """The sentences that this piece finishes."""
+        for at in range(0, len(piece), BATCH):
+            if sentences := self.read(piece[at : at + BATCH]):
+                yield self.analyse(sentences)
+
+    def read(self, piece: str) -> list[Sentence]:
+        """The sentences that a piece of up to `BATCH` characters finishes, not yet analysed."""
         if not isinstance(piece, str):
             raise TypeError(f"text must be str, not {type(piece).__name__}")
-        for at in range(0, len(piece), _BATCH):
-            if sentences := self._assembler.take(self._reader.feed(piece[at : at + _BATCH])):
-                yield self._analysed(sentences)
+        return self._assembler.take(self._reader.feed(piece))
 
     def flush(self, final: bool) -> list[Sentence]:
         """All that is pending."""
         sentences = self._assembler.take(self._reader.flush(final))
         sentences += self._assembler.finish("sentence")
         self._assembler.expect_opening()
-        return self._analysed(sentences) if sentences else sentences
+        return self.analyse(sentences) if sentences else sentences
 
-    def _analysed(self, sentences: list[Sentence]) -> list[Sentence]:
+    def analyse(self, sentences: list[Sentence]) -> list[Sentence]:
         chain = self._chain
         known = chain.vocabulary.tokenize(sentences)
         if self._assembler.passes_analyses:

@@ -1,6 +1,6 @@
 """The library's entry point."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -55,6 +55,12 @@ class Frontend:
     def __setstate__(self, settings: Settings) -> None:
         self._prepare(settings)
 
+    def warm_up(self, *langs: str) -> None:
+        """Load languages now rather than at their first sentence: by default, the expected one."""
+        chain = self._chain
+        for lang in langs or [chain.fallback_lang if chain.lang == "auto" else chain.lang]:
+            self._classifying.process(self.vocabulary.sentences(["Ready, set: it's on."], lang))
+
     def ssml(self, text: str) -> str:
         """One SSML document, or an error if that is over the dialect's limit."""
         return "".join(self.renderer.document(self.batches(text)))
@@ -73,7 +79,7 @@ class Frontend:
         One with no text only carries markup of SSML input, such as a lone `<audio>`.
         """
         run = self._chain.start()
-        for piece in (text,) if isinstance(text, str) else text:
+        for piece in (text,) if isinstance(text, str | bytes) else text:
             yield from run.batches(piece)
         if last := run.flush(final=True):
             yield last
@@ -91,6 +97,6 @@ class Frontend:
 
     def astream(
         self, pieces: AsyncIterable[str] | Iterable[str], *, first_clause: bool | None = None
-    ) -> AsyncIterator[str]:
+    ) -> AsyncGenerator[str, None]:
         """`stream` for asyncio. It never blocks the event loop."""
         return stream_async(self.open_stream(first_clause=first_clause), pieces)

@@ -1,10 +1,14 @@
 """Text that arrives piece by piece."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Sequence
 from contextlib import aclosing
 
-from intone.chain import Run
+from intone.chain import BATCH, Run
+from intone.data import Sentence
 from intone.ssml import Renderer
+
+# Reading a piece this short takes less time than handing it to a thread.
+_QUICK_PIECE = 200
 
 
 class Stream:
@@ -17,10 +21,21 @@ class Stream:
 
     def feed(self, piece: str) -> list[str]:
         """The documents that this piece finishes."""
-        documents: list[str] = []
-        for batch in self._run.batches(piece):
-            documents += self._renderer.each(batch)
-        return documents
+        if len(piece) > BATCH:
+            return [
+                each for batch in self._run.batches(piece) for each in self._renderer.each(batch)
+            ]
+        sentences = self._run.read(piece)
+        return self._render(sentences) if sentences else []
+
+    async def afeed(self, piece: str) -> list[str]:
+        """`feed` for asyncio. Analysis runs in a thread, since it may load a language's models."""
+        from asyncio import to_thread
+
+        if len(piece) > _QUICK_PIECE:
+            return await to_thread(self.feed, piece)
+        sentences = self._run.read(piece)
+        return await to_thread(self._render, sentences) if sentences else []
 
     def flush(self) -> list[str]:
         """Whatever was pending. The stream goes on, in the same language."""
@@ -35,25 +50,38 @@ class Stream:
         """Drop what is pending, as when the listener interrupts, and start a new input."""
         self._run = self._start()
 
+    def _render(self, sentences: list[Sentence]) -> list[str]:
+        return self._renderer.each(self._run.analyse(sentences))
+
 
 async def stream_async(
     stream: Stream, pieces: AsyncIterable[str] | Iterable[str]
-) -> AsyncIterator[str]:
-    """Feed a stream from a worker thread, since a first sentence loads a language's models."""
+) -> AsyncGenerator[str, None]:
+    """The documents of pieces as they arrive. If it is stopped, it closes a generator of them."""
     from asyncio import to_thread
 
-    async def arriving() -> AsyncIterator[str]:
-        if isinstance(pieces, AsyncIterable):
-            async for piece in pieces:
-                yield piece
-        else:
-            remaining = iter(pieces)
-            while (following := await to_thread(next, remaining, None)) is not None:
-                yield following
-
-    async with aclosing(arriving()) as source:  # type: ignore[type-var]
+    async with aclosing(_arriving(pieces)) as source:
         async for piece in source:
-            for document in await to_thread(stream.feed, piece):
+            for document in await stream.afeed(piece):
                 yield document
     for document in await to_thread(stream.close):
         yield document
+
+
+async def _arriving(pieces: AsyncIterable[str] | Iterable[str]) -> AsyncGenerator[str, None]:
+    from asyncio import to_thread
+
+    if isinstance(pieces, AsyncIterable):
+        try:
+            async for piece in pieces:
+                yield piece
+        finally:
+            if isinstance(pieces, AsyncGenerator):
+                await pieces.aclose()
+    elif isinstance(pieces, Sequence):
+        for piece in pieces:
+            yield piece
+    else:
+        remaining = iter(pieces)  # it may block, as a socket's reader does
+        while (following := await to_thread(next, remaining, None)) is not None:
+            yield following

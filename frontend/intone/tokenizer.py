@@ -6,8 +6,10 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
-# A word with everyday punctuation around it, which every spaCy tokenizer splits the same way.
-_PLAIN = re.compile(r"([\"“«(¿¡]?)([^\W\d_]{2,}(?<=[a-zß-öø-ÿά-ώ]))([,;:!?.]?)([\"”»)]?)")
+# spaCy's rules read a word's first and last letters, and care only for their script and case.
+_LATIN_WORD = r"[A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]{2,}"
+_GREEK_WORD = r"[Α-Ωά-ώ][ά-ώ]{2,}"
+_MOST_SHAPES = 20_000
 
 # spaCy keeps every string it has seen, so its tokenizer is replaced after this much text.
 _CHARACTERS_PER_TOKENIZER = 500_000
@@ -28,24 +30,43 @@ def spacy_defaults(code: str) -> Any:
 
 
 class SpacyTokenizer:
-    """A language's spaCy tokenizer, without the pipeline around it. Safe between threads."""
+    """A language's spaCy tokenizer, without the pipeline around it. Safe between threads.
+
+    `"Hello,` and `"Goodbye,` split alike, so spaCy is asked once for each such shape.
+    """
 
     def __init__(self, code: str) -> None:
         self._defaults = spacy_defaults(code)
         self._exceptions = self._defaults.tokenizer_exceptions
+        letters, self._stand_in = (_GREEK_WORD, "ξψξψ") if code == "el" else (_LATIN_WORD, "zqzq")
+        word = re.compile(rf"(?<![\w.])({letters})(?!\w)")
+        self._split_at_words = word.split
+        self._exceptional = frozenset(word.findall(" ".join(self._exceptions)))
+        self._shapes: dict[str, str] = {}
         self._lock = Lock()
         self._renew()
 
     def __call__(self, chunk: str) -> Sequence[str]:
-        exceptions = self._exceptions
-        if chunk.isalpha():
-            if chunk not in exceptions:
-                return (chunk,)
-        elif plain := _PLAIN.fullmatch(chunk):
-            parts = plain.groups()
-            if parts[1] not in exceptions and parts[1] + parts[2] not in exceptions:
-                return [part for part in parts if part]
-        return self.by_spacy(chunk) if len(chunk) <= _LONGEST_CHUNK else (chunk,)
+        if (chunk.isalpha() and chunk not in self._exceptions) or len(chunk) > _LONGEST_CHUNK:
+            return (chunk,)
+        parts = self._split_at_words(chunk)
+        words = tuple(parts[1::2])
+        if not words or not self._exceptional.isdisjoint(words):
+            return self.by_spacy(chunk)
+        shape = " ".join(parts[::2])
+        template = self._shapes.get(shape)
+        if template is None:
+            template = " ".join(self.by_spacy(shape.replace(" ", self._stand_in)))
+            if (
+                "%" in shape
+                or template.count(self._stand_in) != len(words)
+                or self._stand_in in shape
+            ):
+                return self.by_spacy(chunk)
+            if len(self._shapes) > _MOST_SHAPES:
+                self._shapes.clear()
+            template = self._shapes[shape] = template.replace(self._stand_in, "%s")
+        return (template % words).split()
 
     def by_spacy(self, chunk: str) -> list[str]:
         with self._lock:

@@ -24,17 +24,28 @@ _pack_row = Struct("i").pack
 Columns = tuple[NDArray[Any], ...]
 
 
-class _Memo(dict[str, bytes]):
-    """A dictionary that computes what it lacks, so that a hit never leaves C."""
+class _ChunkRows(dict[str, bytes]):
+    """The packed rows of each run between spaces. It adds what it lacks, so a hit stays in C."""
 
-    __slots__ = ("compute",)
+    __slots__ = ("_rows", "_tokenize", "characters", "forms")
 
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
-        self.compute = compute
+    def __init__(self, tokenize: Callable[[str], Sequence[str]]) -> None:
+        self.forms: list[str] = []
+        self.characters = 0
+        self._rows: dict[str, bytes] = {}
+        self._tokenize = tokenize
 
-    def __missing__(self, key: str) -> bytes:
-        value = self[key] = self.compute(key)
-        return value
+    def __missing__(self, chunk: str) -> bytes:
+        rows, packed = self._rows, b""
+        for form in self._tokenize(chunk):
+            row = rows.get(form)
+            if row is None:
+                row = rows[form] = _pack_row(len(rows))
+                self.forms.append(form)
+            packed += row
+        self[chunk] = packed
+        self.characters += len(chunk)
+        return packed
 
 
 class WordTable:
@@ -46,19 +57,16 @@ class WordTable:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language = language
         self.lexicon = lexicon
-        self.forms: list[str] = []
+        self._chunks = _ChunkRows(language.tokenizer or tokenizer_for(language.code))
+        self.forms = self._chunks.forms
         self.keys: list[str] = []  # the lexicon entry of each form; filled by `ratings`
-        self._tokenize = language.tokenizer or tokenizer_for(language.code)
-        self._rows = _Memo(self._add_form)
-        self._chunks = _Memo(self._add_chunk)
-        self._characters = 0
         self._columns: dict[Hashable, tuple[int, Columns]] = {}
         self._lock = RLock()
 
     @property
     def full(self) -> bool:
         entries = len(self._chunks) + len(self.forms)
-        return entries > _MOST_ENTRIES or self._characters > _MOST_CHARACTERS
+        return entries > _MOST_ENTRIES or self._chunks.characters > _MOST_CHARACTERS
 
     def tokenize(self, sentences: Sequence[Sentence]) -> None:
         """Point each sentence at its rows."""
@@ -120,14 +128,6 @@ class WordTable:
         self.keys += rated.keys
         felt = np.where((rated.kinds == Kind.content)[:, None], rated.values, np.float32(0))
         return felt, rated.sources, rated.kinds
-
-    def _add_chunk(self, chunk: str) -> bytes:
-        self._characters += len(chunk)
-        return b"".join(map(self._rows.__getitem__, self._tokenize(chunk)))
-
-    def _add_form(self, form: str) -> bytes:
-        self.forms.append(form)
-        return _pack_row(len(self.forms) - 1)
 
     def __deepcopy__(self, memo: object) -> WordTable:
         return self

@@ -8,55 +8,34 @@ import re
 from unicodedata import normalize
 
 from intone.detection import LanguageTracker
+from intone.segmentation.candidates import DASHES, GREEK, LINE_ENDS, LOOK_BACK, OPENERS, SHORT_LINE
 from intone.segmentation.rules import SplittingRules
 
-LOOK_BACK = 80
-"""How far before a sentence's start a verdict may read."""
-
-# A line this short was ended by its writer, not wrapped.
-_SHORT_LINE = 48
-
-_LOWER = "a-zß-öø-ÿά-ώ"
-_STOPS = ".!?…;\u037e‼⁇⁈⁉؟।"
-_UNSPACED_STOPS = "。！？"
-_LINE_ENDS = "\n\r\u2029"
-_CLOSERS = "\"'”“’‘»«›‹)\\]}」』）*_"
-_OPENERS = "\"'“„‘‚«»‹›([{¿¡*_"
-_DASHES = "—–―-"
-_EMOJI = "\u2600-\u27bf\u2b50\U0001f000-\U0001faff"
-
-# What stays with the sentence after its stop: closing marks, a footnote, emoji.
-_TAIL = (
-    rf"(?:[{_CLOSERS}]|\[\d{{1,3}}\]|[ \u00a0\u202f](?:[»”)\]]|\. \.)(?=\s|$)"
-    rf"| ?[{_EMOJI}][{_EMOJI}\ufe0f\u200d]*+| [:;]-?[()DP](?=\s|$)|(?<=[ ]\.) \.(?=\s|$)"
-    rf"|(?<=[\"”»)])[.!?]++)"
-)
-CANDIDATE = re.compile(
-    rf"[{_STOPS}{_UNSPACED_STOPS}{_LINE_ENDS}]"
-    rf"(?:(?<=[{_LINE_ENDS}])(?!(?:(?<=\r)\n)?+[ \t]*+[{_LOWER}])(?<!\r\n)"
-    rf"|(?<=[{_STOPS}])(?<![{_STOPS}].)[{_STOPS}]*+(?P<tail>{_TAIL}*+)(?=\s|$)"
-    rf"|(?<=[{_UNSPACED_STOPS}])[{_UNSPACED_STOPS}」』）”]*+(?P<unspaced>))"
-)
-
 _FOLLOWING = re.compile(
-    rf"(?P<gap>\s*+)(?P<lead>[\s{_OPENERS}…{_DASHES}]*+)"
-    r"(?P<word>[^\W_][^\W_\u0300]*+[\u0300-\u036f\w]*+|.?)"
+    rf"(?P<gap>\s*+)(?P<lead>[\s{OPENERS}…{DASHES}]*+)"
+    r"(?P<word>[^\W_][\u0300-\u036f\w]*+|.?)"
 )
 _FURTHER_WORD = re.compile(r"\.?\s*+(\w*+)")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|[^\W\d]\.?-[^\W\d]")
 _ENUMERATOR = re.compile(r"(?:\d{1,3}\.)*\d{1,3}|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5}")
 _ORDINAL = re.compile(r"(?:\d{1,3}\.?[./–-]?)?\d{1,3}|[IVX]{1,5}")
 _BULLET = re.compile(r"[ \t]*(?:[-*•◦▪‣–]|\d{1,2}[.)])[ \t]")
-_GREEK = re.compile("[\u0386-\u03ce\u1f00-\u1fff]{2}")
 _SCENE = re.compile(r"(?:[*_=-][^\S\n]*){3,}|⁂\s*")
-_WORD_OPENERS = _OPENERS + _DASHES
+_WORD_OPENERS = OPENERS + DASHES
 _JOINER = re.compile(r"[/(—–]")
 _ONE_LETTER_WORDS = "àéáóή"
-_OBVIOUS_START = re.compile(r"(?: |\r?\n|  )[\"“„«»‘¿¡]?[A-ZÀ-ÖØ-ÞΆ-Ω]")
 
 
 def _is_street(word: str) -> bool:
     return word.endswith("str") and len(word) > 5
+
+
+def is_plain_end(text: str, start: int, stop: int, listed: frozenset[str]) -> bool:
+    """Whether an obvious candidate at `stop` is an end: it is, unless a full stop abbreviates."""
+    if text[stop] != ".":
+        return True
+    word = text[text.rfind(" ", start, stop) + 1 or start : stop].lower()
+    return word.isalpha() and word not in listed and word[-3:] != "str" and word.strip("ivx") != ""
 
 
 def is_scene_break(text: str) -> bool:
@@ -76,14 +55,16 @@ def ends_sentence(
 
     Only the text up to `candidate.endpos` counts; it is all there is if `final`.
     """
-    tail = candidate["tail"]
-    if candidate[0] == "." and _OBVIOUS_START.match(text, candidate.end(), candidate.endpos):
-        # The usual case, a plain word before and a capital after, needs no closer look.
-        word = text[text.rfind(" ", start, candidate.start()) + 1 or start : candidate.start()]
-        plain = len(word) > 1 and word.isalpha() and word.lower() not in tracker.listed
-        if plain and word.strip("IVXivx") and not _is_street(word):
+    kind = candidate.lastgroup
+    if kind == "gap":
+        if is_plain_end(text, start, candidate.start(), tracker.listed):
             return True
-    on_line_end = tail is None and candidate["unspaced"] is None
+        tail = candidate[0][1:]
+    else:
+        tail = candidate["tail"]
+    if kind == "blank_line":
+        return True
+    on_line_end = kind is None
     end = candidate.start() if on_line_end else candidate.end()
     following = _FOLLOWING.match(text, end, candidate.endpos)
     assert following is not None
@@ -143,7 +124,7 @@ class _Place:
             if _BULLET.match(self.text, self.following.end("gap")):
                 return ends_with == ":" or bool(_BULLET.match(line)) or self.is_heading(line)
         if _BULLET.match(line) and line_start <= self.start:
-            return first.isupper() and len(line) < _SHORT_LINE and ends_with not in ",;"
+            return first.isupper() and len(line) < SHORT_LINE and ends_with not in ",;"
         return not first.islower() and self.is_heading(line)
 
     def is_heading(self, line: str) -> bool:
@@ -159,11 +140,11 @@ class _Place:
         titled = all(
             not word.islower() or word in rules.starters or len(word) < 4 for word in words
         )
-        return len(words) <= 4 or (titled and len(line) < _SHORT_LINE)
+        return len(words) <= 4 or (titled and len(line) < SHORT_LINE)
 
     def ends_at_stop(self, at: int, stop: str, tail: str) -> bool:
         text, start = self.text, self.start
-        if stop == ";" and not _GREEK.search(text, start, at):
+        if stop[0] == ";" and not GREEK.search(text, start, at):
             return False
         before = text[max(start, at - 40) : at]
         if at == start or not before.strip(_WORD_OPENERS + ". "):
@@ -233,9 +214,9 @@ class _Place:
 
     def ends_line_for_certain(self, stop: str) -> bool:
         """Lets a typed line leave without waiting for the next."""
-        if not line_ends(self.following["gap"]) or self.text[self.start] in _DASHES:
+        if not line_ends(self.following["gap"]) or self.text[self.start] in DASHES:
             return False
-        return stop == "." or (stop[-1] in "!?;\u037e" and len(self.line()) < _SHORT_LINE)
+        return stop == "." or (stop[-1] in "!?;\u037e" and len(self.line()) < SHORT_LINE)
 
     def ends_before_lower_case(self, stop: str, tail: str, word: str) -> bool:
         """Only careless writing starts a sentence so; `she asked` or `mg. daily` go on."""
@@ -251,7 +232,8 @@ class _Place:
             if not word.isalpha():
                 return before_starter and not _DOTTED.fullmatch(word) and not rules.ordinals
             return len(word) > 5 - 2 * before_starter or word in rules.starters
-        asks = stop[-1] == "?" and bool(rules.speech_verbs) and before_starter
+        asks = stop[-1] == "?" and before_starter and bool(rules.speech_verbs)
+        asks = asks and self.sentence().isascii()  # not `¿Vienes? le dijo` of unknown language
         return (asks or len(stop) > 1) and not self.names_speaker(rules)
 
     def ends_after_enclosed_stop(self, tail: str) -> bool:
@@ -267,15 +249,15 @@ class _Place:
 
     def names_speaker(self, rules: SplittingRules) -> bool:
         """Whether a pronoun or a name of up to two words follows, and then a verb of speech."""
-        end = self.following.end()
+        end, word = self.following.end(), ""
         for _ in range(2):
             following = _FURTHER_WORD.match(self.text, end, self.following.endpos)
             assert following is not None
-            end = following.end()
+            end, word = following.end(), following[1]
             self.wait_for(end + 1)
-            if not following[1][:1].isupper():
+            if not word[:1].isupper():
                 break
-        return following[1] in rules.speech_verbs
+        return word in rules.speech_verbs
 
     def starts_sentence(self, rules: SplittingRules) -> bool:
         first = self.next_character()
@@ -296,7 +278,7 @@ class _Place:
     def line(self) -> str:
         """The line up to the candidate, or its last `LOOK_BACK` characters."""
         recent = self.text[max(0, self.end - LOOK_BACK) : self.end]
-        return recent[max(map(recent.rfind, _LINE_ENDS)) + 1 :]
+        return recent[max(map(recent.rfind, LINE_ENDS)) + 1 :]
 
     def next_character(self) -> str:
         """The first one after any opening marks. Empty at the input's end."""

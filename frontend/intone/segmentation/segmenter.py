@@ -6,13 +6,8 @@ from unicodedata import category
 
 from intone.data import Boundary, Sentence, stronger
 from intone.detection import LanguageTracker
-from intone.segmentation.boundaries import (
-    CANDIDATE,
-    LOOK_BACK,
-    ends_sentence,
-    is_scene_break,
-    line_ends,
-)
+from intone.segmentation.boundaries import ends_sentence, is_plain_end, is_scene_break, line_ends
+from intone.segmentation.candidates import CANDIDATE, CANDIDATE_IN_GREEK, GREEK, LOOK_BACK
 
 LONGEST_SENTENCE = 1000
 """A run of this many characters with no sentence end is cut at a clause, or else a space."""
@@ -40,6 +35,7 @@ class Segmenter:
         self._scanned = 0
         self._follows: Boundary = "utterance"
         self._maybe_heading = False
+        self._search = CANDIDATE.search
         self._atomic: deque[tuple[int, int]] = deque()
 
     @property
@@ -71,6 +67,8 @@ class Segmenter:
             self._scanned -= done
         if atomic:
             self._atomic.append((self.length, self.length + len(text)))
+        if not text.isascii() and GREEK.search(text):
+            self._search = CANDIDATE_IN_GREEK.search
         self._text += text
         return self._split(final=False)
 
@@ -104,6 +102,8 @@ class Segmenter:
         while self._start < size:
             if text[self._start].isspace() and not self._skip_gap(final):
                 break
+            if self._scanned == self._start and not (self._atomic or self._wants_clause):
+                self._take_obvious(sentences)
             start = self._start
             if start == size or text[start].isspace():
                 continue
@@ -120,12 +120,34 @@ class Segmenter:
             self._emit(start, end, next_follows, sentences)
         return sentences
 
+    def _take_obvious(self, into: list[Sentence]) -> None:
+        """Emit sentences while their first candidate is plainly their end, as most are."""
+        text, base, start, follows = self._text, self._base, self._start, self._follows
+        search, settle, listed = self._search, self._tracker.settle, self._tracker.listed
+        scanned = start
+        while candidate := search(text, start, start + LONGEST_SENTENCE):
+            kind = candidate.lastgroup
+            scanned, end = candidate.span()
+            if kind != "blank_line" and not (
+                kind == "gap" and is_plain_end(text, start, scanned, listed)
+            ):
+                break
+            chunks = text[start:end].split()
+            spoken = " ".join(chunks)
+            into.append(
+                Sentence(spoken, base + start, base + end, settle(spoken, chunks, follows), follows)
+            )
+            follows = "sentence" if kind == "gap" else "paragraph"
+            start = scanned = candidate.end(kind)
+            self._maybe_heading = False
+        self._start, self._scanned, self._follows = start, scanned, follows
+
     def _skip_gap(self, final: bool) -> bool:
         """Move past white space, unless more of it may come."""
         limit = self._start + LONGEST_SENTENCE
         gap = _SPACE.match(self._text, self._start, limit)
         assert gap is not None
-        if line_ends(gap[0]) > 1:
+        if gap[0] != " " and line_ends(gap[0]) > 1:
             self._follows = stronger(
                 self._follows, "heading" if self._maybe_heading else "paragraph"
             )
@@ -136,7 +158,7 @@ class Segmenter:
 
     def _find_end(self, start: int, limit: int, final: bool) -> int | None:
         text = self._text
-        while candidate := CANDIDATE.search(text, self._scanned, limit):
+        while candidate := self._search(text, self._scanned, limit):
             at = candidate.start()
             if self._atomic and self._atomic_end(at) > at:
                 self._scanned = at + 1
@@ -156,7 +178,7 @@ class Segmenter:
         clause = _FIRST_CLAUSE.match(self._text, start, limit)
         if clause is None or self._atomic_end(clause.end() - 1) > clause.end():
             return None
-        return clause.end() if clause.end() <= self._scanned + _RESCAN else None
+        return clause.end()
 
     def _cut(self, start: int, limit: int) -> int:
         text = self._text

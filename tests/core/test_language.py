@@ -1,0 +1,83 @@
+import logging
+
+import pytest
+
+from intone import Frontend, IntoneError, Prosody
+from tests.benchmarks import detection
+
+GERMAN = "Wir fahren morgen früh mit dem Zug nach Hause."
+FRENCH = "Je suis tellement heureux de vous voir ce soir, quel plaisir !"
+
+
+def languages(text, **options):
+    return [sentence.lang for sentence in Frontend(**options).analyze(text).sentences]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "Turn left after two hundred metres."),
+        ("de", GERMAN),
+        ("de", "DAS ESSEN WAR WIRKLICH SEHR SCHLECHT."),
+        ("el", "Ναι."),
+        ("es", "¿A qué hora sale el tren?"),
+        ("pt", "A que horas parte o comboio?"),
+        ("fr", FRENCH),
+        ("ru", "Сегодня очень хорошая погода."),
+        ("ja", "今日はとても良い天気ですね。"),
+    ],
+)
+def test_one_sentence(lang, text):
+    assert languages(text) == [lang]
+
+
+@pytest.mark.parametrize("aside", ["OK.", "John Smith.", "Los Angeles!", "42.", "New York Times"])
+def test_a_name_or_an_ok_does_not_flip_the_language(aside):
+    assert set(languages(f"{GERMAN}\n\n{aside}\n\n{GERMAN}")) == {"de"}
+
+
+def test_a_paragraph_in_another_language_gets_its_own_tag():
+    text = f"We are going home by train in the morning.\n\n{GERMAN} Gut.\n\nThat is what she said."
+    assert languages(text) == ["en", "de", "de", "en"]
+    assert 'xml:lang="de' in Frontend().ssml(text)
+
+
+def test_the_fallback_is_for_text_too_short_to_tell():
+    assert languages("OK.") == ["en"]
+    assert languages("OK.", fallback_lang="pt_br") == ["pt-BR"]
+    assert languages("Eu não sei o que fazer com isso.", fallback_lang="pt-BR") == ["pt-BR"]
+
+
+def test_a_named_language_is_kept():
+    assert languages(GERMAN, lang="pt-br") == ["pt-BR"]
+
+
+def test_other_languages_pass_through_with_one_notice(caplog):
+    with caplog.at_level(logging.WARNING, "intone"):
+        sentences = Frontend().analyze(f"{FRENCH} Excellent !\n\n{FRENCH}").sentences
+    assert {(each.lang, each.label, each.valence, each.prosody) for each in sentences} == {
+        ("fr", "neutral", 0, Prosody())
+    }
+    assert caplog.messages == ["no models for language 'fr': it is read neutrally"]
+
+
+@pytest.mark.parametrize("name", ["xx", "klingon", 'en"><x', ""])
+def test_an_unknown_language_lists_the_known_ones(name):
+    with pytest.raises(IntoneError, match=r"unknown language .*de, el, en, es, pt"):
+        Frontend(lang=name)
+
+
+def test_a_lexicon_makes_any_language_known(tmp_path):
+    (lexicon := tmp_path / "fr.csv").write_text("word,valence\nheureux,0.9\ntriste,-0.8\n")
+    frontend = Frontend(lang="fr", lexicon=lexicon)
+    sentences = frontend.analyze("Je suis heureux. Il est triste.").sentences
+    assert [(each.lang, each.label) for each in sentences] == [
+        ("fr", "positive"),
+        ("fr", "negative"),
+    ]
+
+
+@pytest.mark.parametrize("lang", detection.LANGUAGES)
+def test_accuracy(shared, lang):
+    assert min(detection.running_text(shared / "data", lang)) >= 0.99
+    assert detection.short_utterances(shared / "data", lang) >= 0.95
