@@ -1,0 +1,153 @@
+"""What each word signals to its neighbours: a language's cue lists, and the word's own shape."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from intone.affect.phrases import Phrases
+from intone.config import read_toml, reject_unknown
+from intone.tokens import Columns, WordTable
+from intone_lexica import Kind, Source, fold
+from intone_lexica.errors import IntoneError
+
+# A token's code is a sum of these flags. Plain integers, because they are tested in loops.
+(
+    NEGATOR,
+    TRAILING_NEGATOR,
+    NEAR_NEGATOR,
+    NEGATIVE_VERB,
+    ABSOLUTE,
+    EQUATIVE,
+    COMPARATIVE,
+    MODAL,
+    CONTRAST,
+    CONCESSION,
+    INTENSIFIER,
+    DIMINISHER,
+    OPENER,
+    PAUSE,  # punctuation that ends a clause
+    PERIOD,
+    EXCLAMATION,
+    FIRST,  # of its sentence
+    WORD,  # or a comma: a capital after it begins no sentence
+    CONTENT,
+    AFFECTIVE,  # the lexicon gives it a feeling
+    OWN,  # the user's lexicon rates it
+    CAPITAL,
+    LOWER,
+    LONG_LOWER,  # a headline in title case has none
+    UPPER,
+    SHOUTED,  # in capitals, and no abbreviation
+    STRETCHED,
+    LITERAL,  # its lexicon key is the word itself, not just a part of it
+) = (1 << bit for bit in range(28))
+
+_LISTS = {
+    "false_negations": 0,
+    "negators": NEGATOR,
+    "trailing_negators": TRAILING_NEGATOR,
+    "near_negators": NEAR_NEGATOR,
+    "negative_verbs": NEGATIVE_VERB,
+    "absolutes": ABSOLUTE,
+    "equatives": EQUATIVE,
+    "comparatives": COMPARATIVE,
+    "modals": MODAL,
+    "contrast": CONTRAST,
+    "concession": CONCESSION,
+    "intensifiers": INTENSIFIER,
+    "diminishers": DIMINISHER,
+    "clause_openers": OPENER,
+}
+CUE = sum(_LISTS.values())
+AFFECTIVE_VALENCE = 0.3
+_AFFECTIVE_AROUSAL = 0.5
+_PAUSES = frozenset(',;:.!?¡¿()[]…—–·\u037e\u0387"“”„«»')
+# Not "www", "III" or "Schifffahrt", which the lexicon knows as they are.
+_STRETCH = re.compile(r"([^\W\d_])\1\1", re.IGNORECASE).search
+
+
+class Meaning(NamedTuple):
+    """A phrase is a cue, or an idiom with a VAD, or else a negation in form only."""
+
+    code: int
+    vad: tuple[float, float, float] | None = None
+
+
+class Cues:
+    """The `cues.toml` and `idioms.tsv` of one folder. Either may be missing."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.words: dict[str, int] = {}
+        self.capitalized_nouns = False
+        self.idioms = list(_idioms(folder / "idioms.tsv")) if folder else []
+        phrases: dict[str, int] = {}
+        if folder and (path := folder / "cues.toml").exists():
+            lists = read_toml(path)
+            reject_unknown(lists, [*_LISTS, "capitalized_nouns"], str(path))
+            self.capitalized_nouns = bool(lists.get("capitalized_nouns"))
+            for name, code in _LISTS.items():
+                for key in map(fold, lists.get(name, ())):
+                    home = phrases if " " in key else self.words
+                    home[key] = home.get(key, 0) | code
+        self.phrases = Phrases([*self.idioms, *((key, Meaning(c)) for key, c in phrases.items())])
+
+    def columns(self, table: WordTable, rows: slice) -> Columns:
+        """Each word's code, and then the columns of `Phrases`."""
+        values, sources, kinds = (column[rows] for column in table.ratings())
+        forms = table.forms[rows]
+        keys = table.keys[rows]
+        codes = np.array(list(map(_shape, forms)), np.int32) | LITERAL
+        for row in (sources == Source.estimated).nonzero()[0].tolist():
+            if _STRETCH(forms[row]) and kinds[row] <= Kind.function:
+                codes[row] |= STRETCHED
+            elif forms[row].isalpha():
+                keys[row] = fold(forms[row])
+                codes[row] ^= LITERAL
+        codes |= np.array([self.words.get(key, 0) for key in keys], np.int32)
+        content = kinds == Kind.content.value
+        felt = (np.abs(values[:, 0]) > AFFECTIVE_VALENCE) | (values[:, 1] > _AFFECTIVE_AROUSAL)
+        own = content & (sources == Source.user.value)
+        codes |= content * CONTENT | felt * AFFECTIVE | own * OWN
+        # The spelling of a name or a group must not tell it from another.
+        codes[(kinds == Kind.name.value) | (kinds == Kind.group.value)] &= WORD | CUE
+        codes[(codes & (AFFECTIVE | NEGATOR | INTENSIFIER)) == 0] &= ~SHOUTED
+        return codes, *self.phrases.columns(keys)
+
+
+@lru_cache(maxsize=32)
+def cues_in(folder: Path | None) -> Cues:
+    return Cues(folder)
+
+
+def _shape(form: str) -> int:
+    if form.islower():
+        return WORD | LOWER | (LONG_LOWER if len(form) > 4 else 0)
+    if form.isupper() and len(form) > 1 and form.isalpha():
+        return WORD | UPPER | SHOUTED
+    if form[:1].isalnum():
+        return WORD | (CAPITAL if form[0].isupper() else 0)
+    if form in ("-", "--") or _PAUSES.issuperset(form):
+        marks = {",": WORD | PAUSE, ".": PERIOD | PAUSE, "-": 0}
+        return marks.get(form, PAUSE | (EXCLAMATION if "!" in form else 0))
+    return 0
+
+
+def _idioms(path: Path) -> Iterator[tuple[str, Meaning]]:
+    lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
+    for number, line in enumerate(lines[1:], 2):
+        if line.strip():
+            try:
+                pattern, valence, arousal = line.split("\t")
+                vad = (float(valence), float(arousal), float(valence) * 0.4)
+                if not (abs(vad[0]) <= 1 and abs(vad[1]) <= 1 and pattern.strip("_ ")):
+                    raise ValueError
+            except ValueError:
+                raise IntoneError(
+                    f"{path}, line {number}: expected an idiom, its valence and its arousal "
+                    "(from -1 to 1), with tabs between them"
+                ) from None
+            yield pattern, Meaning(0, vad)

@@ -1,0 +1,144 @@
+"""The default sentence model: a short vector for each word, pooled, and one hidden layer.
+
+No sum here depends on what else is in the batch: word vectors are whole numbers, the negation
+matrices are multiples of 1/128 (so their products are exact), and the rest is double precision.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from marisa_trie import Trie
+from numpy.typing import NDArray
+
+from intone.affect.cues import CONTENT, LITERAL, OWN, cues_in
+from intone.affect.reading import Reading
+from intone.model_files import unpacking
+from intone.tokens import Columns, Tokens, WordTable
+from intone_lexica import Kind
+from intone_lexica.storage import load_arrays
+
+KIND, FORMAT_VERSION = "sentence model", 1
+FILE_NAME = "{code}-maxent.npz"
+WIDTH = 24  # of a word's vector; the first value says that the word counts
+UNIT = 64  # the stored value that stands for 1
+MEANINGS = 20  # values of a word's general meaning: its weight, topic scores, and the rest
+POLARITIES = ("negative", "neutral", "positive")
+TOPICS = (
+    "entertainment",
+    "geography",
+    "health",
+    "politics",
+    "science/technology",
+    "sports",
+    "travel",
+)
+
+
+def rating_terms(values: NDArray[Any]) -> NDArray[np.float64]:
+    """(n, 6): the terms of a VAD from which a word without a vector gets one."""
+    valence, arousal, dominance = np.asarray(values, float).reshape(-1, 3).T
+    good, bad, strength = np.maximum(valence, 0), np.maximum(-valence, 0), np.abs(valence)
+    return np.array([good, bad, good**2, bad**2, strength * arousal, strength * dominance]).T
+
+
+def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
+    return shares
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """One language's model. Word arrays are indexed by `trie`, and end in a row of zeros."""
+
+    trie: Trie
+    vectors: NDArray[np.uint8]  # (words + 1, WIDTH)
+    meanings: NDArray[np.int8]  # (words + 1, MEANINGS)
+    guessed: NDArray[np.float64]  # from `rating_terms` to the vector of a rare word
+    stated: NDArray[np.float64]  # the same for an idiom or a word that the user rated
+    negation: NDArray[np.float32]
+    reversal: NDArray[np.float32]
+    hidden: NDArray[np.float64]
+    hidden_bias: NDArray[np.float64]
+    output: NDArray[np.float64]  # to VAD and the polarity logits
+    output_bias: NDArray[np.float64]
+    topic_scale: NDArray[np.float64]
+    topic_bias: NDArray[np.float64]
+    topic_threshold: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, NDArray[Any]]) -> "Network":
+        parts: dict[str, Any] = {**arrays, "trie": Trie().frombytes(arrays["trie"].tobytes())}
+        return cls(**parts)
+
+    def entries(self, table: WordTable, rows: slice) -> Columns:
+        """Each word's number in the trie (-1 if it has none), and its vector."""
+        cues = cues_in(table.language.cues)
+        codes = table.columns(cues, cues.columns)[0][rows]
+        values, _, kinds = (column[rows] for column in table.ratings())
+        number = self.trie.get
+        numbers = np.array([number(key, -1) for key in table.keys[rows]], np.int32)
+        vectors = self.vectors[numbers]
+        guessed = (codes & CONTENT > 0) & ((numbers < 0) | (codes & LITERAL == 0))
+        for chosen, weights in (guessed, self.guessed), (codes & OWN > 0, self.stated):
+            if chosen.any():
+                vectors[chosen] = _vectors_of(values[chosen], weights)
+        vectors[(kinds >= Kind.number.value) & (kinds != Kind.punctuation.value)] = 0
+        numbers[kinds == Kind.group.value] = -1
+        return numbers, vectors
+
+    def pooled(self, reading: Reading) -> NDArray[np.float64]:
+        """(n, 2 * WIDTH): the damped sum and the maximum of each sentence's word vectors."""
+        tokens = reading.tokens
+        stored = tokens.table.columns(self, self.entries)[1]
+        vectors = stored.take(tokens.rows, axis=0).astype(np.float32)
+        if reading.idioms:
+            vectors[reading.idioms] = _vectors_of(np.array(reading.idiom_values), self.stated)
+        for places, matrix in (reading.negated, self.negation), (reading.reversed, self.reversal):
+            if places:
+                index = np.array(places)
+                vectors[index] = vectors[index] @ matrix
+        vectors *= (reading.shares * reading.degrees)[:, None]
+        pooled = np.empty((len(tokens.starts), 2 * WIDTH))
+        sums = np.add.reduceat(vectors, tokens.starts)
+        # The count of words is in the first column; the degree of a word must not raise it.
+        sums[:, 0] = np.add.reduceat(vectors[:, 0] / reading.degrees, tokens.starts)
+        pooled[:, :WIDTH] = sums / np.sqrt(sums[:, :1] / UNIT + 2)
+        pooled[:, WIDTH:] = np.maximum.reduceat(vectors, tokens.starts)
+        return pooled
+
+    def outputs(self, pooled: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(n, 6): VAD before the raised voice is added, and the polarity logits."""
+        hidden = pooled @ self.hidden
+        hidden += self.hidden_bias
+        return np.maximum(hidden, 0, out=hidden) @ self.output + self.output_bias
+
+    def meaning(self, tokens: Tokens) -> NDArray[np.float64]:
+        """(n, MEANINGS - 1): the topic logits, and then the mean of the words' other values."""
+        numbers = tokens.table.columns(self, self.entries)[0].take(tokens.rows)
+        values = self.meanings.take(numbers, axis=0).astype(np.float32)
+        values[:, 1:] *= values[:, :1]
+        sums = np.add.reduceat(values, tokens.starts).astype(float)
+        means = sums[:, 1:] / (sums[:, :1] + UNIT)
+        means[:, : len(TOPICS)] = means[:, : len(TOPICS)] * self.topic_scale + self.topic_bias
+        return means
+
+
+def _vectors_of(values: NDArray[Any], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    vectors: NDArray[np.float64] = (rating_terms(values) @ weights).round().clip(0, 255)
+    vectors[:, 0] = UNIT
+    return vectors
+
+
+@lru_cache(maxsize=16)
+def network_in(folder: Path | None, code: str) -> Network | None:
+    """A language's model, if it has one."""
+    path = folder and folder / FILE_NAME.format(code=code)
+    if path is None or not path.exists():
+        return None
+    with unpacking(path):
+        return Network.of(load_arrays(path, kind=KIND, version=FORMAT_VERSION).arrays)

@@ -1,0 +1,182 @@
+"""Finds idioms and other phrases in a batch of tokens.
+
+A pattern is a row of slots. A slot lists its words with `|`, a word that ends in `*` stands for
+all that begin so, and the slot `_` lets up to three other words pass.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import pairwise
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone_lexica import fold
+
+Meaning = TypeVar("Meaning")
+
+_GAP = "_"
+_LONGEST_GAP = 3
+_STEM_START = 2
+_ALWAYS = 1 << 62
+
+
+class _Pattern(NamedTuple):
+    slots: tuple[str, ...]
+    anchor: int  # the slot from which matching spreads both ways
+    rank: int
+
+
+@dataclass(slots=True)
+class _Roles:
+    """What one word can be in the patterns.
+
+    Trying patterns is slow, so each is filed under a bit that two of its neighbouring slots
+    share, and only tokens whose `opens` meets the next token's `closes` are tried.
+    """
+
+    slots: set[str] = field(default_factory=set)
+    anchored: list[tuple[int, _Pattern]] = field(default_factory=list)
+    opens: int = 0
+    closes: int = _ALWAYS
+
+    def __or__(self, other: "_Roles") -> "_Roles":
+        return _Roles(
+            self.slots | other.slots,
+            self.anchored + other.anchored,
+            self.opens | other.opens,
+            self.closes | other.closes,
+        )
+
+
+_NO_ROLES = _Roles()
+
+
+class Phrases(Generic[Meaning]):
+    """Patterns and their meanings. Of two that overlap the longer wins, and then the earlier."""
+
+    def __init__(self, entries: Iterable[tuple[str, Meaning]]) -> None:
+        self._meanings: list[Meaning] = []
+        self._words: dict[str, _Roles] = {}
+        self._stems: dict[str, dict[str, _Roles]] = {}
+        self._members: dict[str, list[_Roles]] = {}
+        self._numbers: dict[str, int] = {}
+        for written, meaning in entries:
+            self._add(tuple(fold(written).strip("_ ").split()))
+            self._meanings.append(meaning)
+
+    def _add(self, slots: tuple[str, ...]) -> None:
+        rarity = {slot: self._file(slot) for slot in slots if slot != _GAP}
+        pairs = [at for at, pair in enumerate(pairwise(slots)) if _GAP not in pair]
+        if pairs:
+            anchor = max(pairs, key=lambda at: rarity[slots[at]] + rarity[slots[at + 1]])
+            first, second = slots[anchor : anchor + 2]
+            # By the commoner slot, so that a word such as "the" holds few bits.
+            if rarity[first] < rarity[second]:
+                bit = 1 << self._numbers[first] % 31
+            else:
+                bit = 1 << 31 + self._numbers[second] % 31
+            for roles in self._members[second]:
+                roles.closes |= bit
+        else:
+            anchor, bit = slots.index(max(rarity, key=rarity.__getitem__)), _ALWAYS
+        pattern = _Pattern(slots, anchor, len(self._meanings))
+        for roles in self._members[slots[anchor]]:
+            roles.opens |= bit
+            roles.anchored.append((bit, pattern))
+
+    def _file(self, slot: str) -> int:
+        """Enter a slot's words. Returns the length of the shortest, as a sign of rarity."""
+        words = slot.split("|")
+        if slot not in self._members:
+            self._numbers[slot] = len(self._numbers)
+            members = self._members[slot] = []
+            for word in words:
+                stem = word.removesuffix("*")
+                is_stem = stem != word and len(stem) >= _STEM_START
+                home = self._stems.setdefault(stem[:_STEM_START], {}) if is_stem else self._words
+                roles = home.setdefault(stem, _Roles())
+                roles.slots.add(slot)
+                members.append(roles)
+        return min(map(len, words))
+
+    def columns(self, keys: Sequence[str]) -> tuple[NDArray[Any], ...]:
+        """For each folded word, what `find` needs to know of it."""
+        found = [self._words.get(key, _NO_ROLES) for key in keys]
+        for row, key in enumerate(keys):
+            stems = self._stems.get(key[:_STEM_START])
+            if stems and key.startswith(tuple(stems)):
+                matching = (roles for stem, roles in stems.items() if key.startswith(stem))
+                found[row] = reduce(_Roles.__or__, matching, found[row])
+        return (
+            np.fromiter(found, object, len(found)),
+            np.array([roles.opens for roles in found], np.int64),
+            np.array([roles.closes for roles in found], np.int64),
+        )
+
+    def find(
+        self, columns: Sequence[NDArray[Any]], rows: NDArray[np.intp], stops: "Stops"
+    ) -> list[tuple[list[int], Meaning]]:
+        """The places of each match's words in `rows`, and its meaning. No two overlap."""
+        roles, opens, closes = columns
+        bits = opens.take(rows)
+        bits[:-1] &= closes.take(rows[1:])
+        candidates = bits.nonzero()[0]
+        matches = []
+        for at, bit in zip(candidates.tolist(), bits[candidates].tolist(), strict=True):
+            for own_bit, (slots, anchor, rank) in roles[rows[at]].anchored:
+                if own_bit & bit:
+                    after = _spread(slots[anchor + 1 :], at, 1, roles, rows, stops)
+                    if after is None:
+                        continue
+                    before = _spread(slots[:anchor][::-1], at, -1, roles, rows, stops)
+                    if before is not None:
+                        places = [*reversed(before), at, *after]
+                        matches.append((-len(places), rank, places))
+        taken: set[int] = set()
+        kept = []
+        for _, rank, places in sorted(matches):
+            if taken.isdisjoint(places):
+                taken.update(places)
+                kept.append((places, self._meanings[rank]))
+        return kept
+
+
+class Stops(NamedTuple):
+    """Which flags of each token's code a match may not pass."""
+
+    codes: "memoryview[int]"  # with one more at the end, which begins a sentence
+    first: int  # the token begins a sentence
+    pause: int  # no gap holds the token
+
+
+def _spread(
+    slots: tuple[str, ...],
+    at: int,
+    step: int,
+    roles: NDArray[Any],
+    rows: NDArray[np.intp],
+    stops: Stops,
+) -> list[int] | None:
+    """The places at which `slots` follow `at` (or precede it, if `step` is -1), if they do."""
+    codes, first, pause = stops
+    places = []
+    spare = 0
+    for slot in slots:
+        if slot == _GAP:
+            spare += _LONGEST_GAP
+            continue
+        while True:
+            if codes[at + (step > 0)] & first:
+                return None
+            at += step
+            if slot in roles[rows[at]].slots:
+                break
+            if not spare or codes[at] & pause:
+                return None
+            spare -= 1
+        spare = 0
+        places.append(at)
+    return places

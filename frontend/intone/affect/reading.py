@@ -1,0 +1,250 @@
+"""Reads tokens in context: idioms, names, negation, degree and contrast.
+
+Cues are rare, so they are found with NumPy and then followed in plain loops.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone.affect import cues as flag
+from intone.affect.cues import AFFECTIVE, CONTENT, FIRST, OPENER, PAUSE, Cues, Meaning, cues_in
+from intone.affect.phrases import Stops
+from intone.tokens import Tokens
+
+_STRONGER, _WEAKER, _STRESSED = 1.4, 0.6, 1.2
+_BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED = 0.3, 1.2, 0.35
+# How many content words a negator reaches, and a verb such as "lose" or "avoid".
+_NEGATOR_REACH, _VERB_REACH = 4, 2
+_CLAUSE_END = FIRST | PAUSE | OPENER | flag.CONTRAST
+_NEGATING = flag.NEGATOR | flag.NEAR_NEGATOR | flag.NEGATIVE_VERB
+_DEGREE = flag.INTENSIFIER | flag.DIMINISHER
+_ACTIVE = _NEGATING | _DEGREE | flag.CONTRAST | flag.CONCESSION
+# The arousal that each way of raising the written voice adds.
+_EXCLAIMED, _EXCLAIMED_AGAIN, _SHOUTED, _STRETCHED = 0.12, 0.06, 0.15, 0.12
+
+
+@dataclass(slots=True)
+class Reading:
+    """How each token counts. Lists hold places in `tokens.rows`."""
+
+    tokens: Tokens
+    codes: NDArray[np.int32]
+    shares: NDArray[np.float32]  # of its clause in the sentence; 0 for a name or within a phrase
+    degrees: NDArray[np.float32]  # above 1 if intensified, below 1 if softened
+    raised: NDArray[np.float64]  # by sentence: arousal from exclamation, capitals and elongation
+    has_own_words: bool = False
+    negated: list[int] = field(default_factory=list)
+    reversed: list[int] = field(default_factory=list)  # by a negative verb
+    idioms: list[int] = field(default_factory=list)  # the last word stands for the whole
+    idiom_values: list[tuple[float, float, float]] = field(default_factory=list)
+
+
+def read(tokens: Tokens) -> Reading:
+    table, count = tokens.table, len(tokens.rows)
+    cues = cues_in(table.language.cues)
+    word_codes, *phrase_columns = table.columns(cues, cues.columns)
+    # One more code, so that a scan to the right always meets a sentence's start.
+    padded = np.empty(count + 1, np.int32)
+    codes = padded[:count]
+    codes[:] = word_codes.take(tokens.rows)
+    present = np.bitwise_or.reduceat(codes, tokens.starts)
+    anywhere = int(np.bitwise_or.reduce(present))
+    padded[tokens.starts] |= FIRST
+    padded[count] = FIRST
+    shares, degrees = np.ones((2, count), np.float32)
+    reading = Reading(tokens, codes, shares, degrees, np.zeros(len(present)))
+    reading.has_own_words = bool(anywhere & flag.OWN)
+    scan = _Scan(reading, padded.data)
+    for places, meaning in cues.phrases.find(
+        phrase_columns, tokens.rows, Stops(padded.data, FIRST, PAUSE)
+    ):
+        scan.phrase(places, meaning)
+    _drop_names(reading, present, cues)
+    if anywhere & (flag.EXCLAMATION | flag.UPPER | flag.STRETCHED):
+        _raise_voice(reading, present)
+    for at in (codes & _ACTIVE).nonzero()[0].tolist():
+        scan.cue(at)
+    reading.negated = list(scan.negated)
+    reading.reversed = list(scan.reversed - scan.negated)
+    return reading
+
+
+def _drop_names(reading: Reading, present: NDArray[np.int32], cues: Cues) -> None:
+    """A capital in mid-sentence makes a name of any word, unless all long words have one."""
+    if cues.capitalized_nouns:
+        return
+    codes = reading.codes
+    mask = flag.CAPITAL | CONTENT | FIRST | flag.OWN
+    places = ((codes & mask) == flag.CAPITAL | CONTENT).nonzero()[0]
+    if len(places):
+        sentences = reading.tokens.starts.searchsorted(places, "right") - 1
+        in_prose = present[sentences] & (flag.LONG_LOWER | flag.PERIOD)
+        places = places[np.logical_and(in_prose, codes[places - 1] & flag.WORD)]
+        codes[places] = flag.WORD
+        reading.shares[places] = 0
+
+
+def _raise_voice(reading: Reading, present: NDArray[np.int32]) -> None:
+    codes = reading.codes
+    marks = np.add.reduceat(codes & flag.EXCLAMATION, reading.tokens.starts) // flag.EXCLAMATION
+    all_upper = (present & (flag.UPPER | flag.LOWER | flag.CAPITAL)) == flag.UPPER
+    reading.raised = (
+        _EXCLAIMED * (marks > 0)
+        + _EXCLAIMED_AGAIN * (marks > 1)
+        + _SHOUTED * (all_upper | (present & flag.SHOUTED > 0))
+        + _STRETCHED * (present & flag.STRETCHED > 0)
+    )
+    reading.degrees[(codes & (flag.SHOUTED | flag.STRETCHED)).nonzero()[0]] = _STRESSED
+
+
+class _Scan:
+    """Follows the cues of one batch, from left to right."""
+
+    def __init__(self, reading: Reading, codes: "memoryview[int]") -> None:
+        self._reading = reading
+        self._codes = codes
+        self._starts: list[int] = []
+        self._spent_until = 0  # negators before this place are dealt with
+        self._last_contrast = 0
+        self.negated: set[int] = set()
+        self.reversed: set[int] = set()
+
+    def phrase(self, places: list[int], meaning: Meaning) -> None:
+        codes, reading, last = self._codes, self._reading, places[-1]
+        if not (meaning.code or meaning.vad):
+            for at in places:
+                if codes[at] & flag.NEGATOR:
+                    reading.shares[at] = 0
+                codes[at] &= ~flag.CUE
+            return
+        if meaning.vad and reading.has_own_words and any(codes[at] & flag.OWN for at in places):
+            return
+        for at in places:
+            codes[at] &= FIRST | flag.WORD | flag.SHOUTED | flag.STRETCHED
+            reading.shares[at] = 0
+        codes[last] |= meaning.code
+        if meaning.vad:
+            codes[last] |= CONTENT | (AFFECTIVE if any(meaning.vad) else 0)
+            reading.shares[last] = 1
+            reading.idioms.append(last)
+            reading.idiom_values.append(meaning.vad)
+
+    def cue(self, at: int) -> None:
+        code = self._codes[at]
+        if code & flag.NEGATOR:
+            if at >= self._spent_until:
+                self._negate(at, code)
+        elif code & flag.NEAR_NEGATOR:
+            if self._codes[at + 1] & (CONTENT | FIRST) == CONTENT:
+                self.negated.add(at + 1)
+        elif code & flag.NEGATIVE_VERB:
+            if at not in self.negated:
+                self.reversed.update(self._scope(at, _VERB_REACH)[0])
+        elif code & _DEGREE:
+            self._grade(at, code)
+        elif code & flag.CONTRAST:
+            self._contrast(at)
+        else:
+            self._concede(at)
+
+    def _scope(self, at: int, reach: int) -> tuple[list[int], int, int]:
+        """The next content words of the clause, the place after them, and all flags passed."""
+        codes, words, seen = self._codes, [], 0
+        at += 1
+        # "So" opens a clause, but not in "not so good".
+        while reach and (not (code := codes[at]) & _CLAUSE_END or self._is_degree(at)):
+            seen |= code
+            if code & CONTENT:
+                words.append(at)
+                reach -= 1
+            at += 1
+        return words, at, seen
+
+    def _is_degree(self, at: int) -> bool:
+        return (
+            self._codes[at] & (FIRST | flag.INTENSIFIER) == flag.INTENSIFIER
+            and self._codes[at + 1] & (FIRST | CONTENT) == CONTENT
+        )
+
+    def _negate(self, at: int, code: int) -> None:
+        codes = self._codes
+        words, end, ahead = self._scope(at, _NEGATOR_REACH)
+        start, behind = at, code
+        while not codes[start] & _CLAUSE_END and at - start < 12:
+            start -= 1
+            behind |= codes[start]
+        if self._is_superlative(start, end, behind, ahead):
+            # "Could not be happier" and "never so glad" deny nothing.
+            self._spent_until = end
+            for place in range(start, end):
+                if codes[place] & flag.NEGATOR:
+                    self._reading.shares[place] = 0
+            for place in words:
+                self._reading.degrees[place] = _STRONGER
+            return
+        # A second negator in the scope only agrees with the first: "no me gusta nada".
+        self.negated.update(words)
+        if code & flag.TRAILING_NEGATOR and not any(
+            codes[place] & (AFFECTIVE | flag.CUE) == AFFECTIVE for place in words
+        ):
+            self.negated.update(
+                place
+                for place in range(start, at)
+                if codes[place] & CONTENT and codes[place] & (flag.LOWER | flag.UPPER | FIRST)
+            )
+
+    def _is_superlative(self, start: int, end: int, behind: int, ahead: int) -> bool:
+        clause = behind | ahead
+        if clause & flag.ABSOLUTE and ahead & flag.EQUATIVE:
+            return True
+        codes = self._codes
+        return bool(clause & (flag.MODAL | flag.ABSOLUTE) and clause & flag.COMPARATIVE) and any(
+            # Straight after the modal it means "no longer": "não consigo mais".
+            codes[at] & flag.COMPARATIVE and (at == start or not codes[at - 1] & flag.MODAL)
+            for at in range(start, end)
+        )
+
+    def _grade(self, at: int, code: int) -> None:
+        codes, reading = self._codes, self._reading
+        following = codes[at + 1]
+        if following & (CONTENT | FIRST) == CONTENT:
+            target = at + 1
+            if code & AFFECTIVE and following & AFFECTIVE and not following & flag.CAPITAL:
+                # "Terribly" is not terrible in "terribly kind".
+                if not code & flag.OWN:
+                    reading.shares[at] = 0
+        elif not code & FIRST and codes[at - 1] & CONTENT and not code & OPENER:
+            target = at - 1
+        elif not following & _CLAUSE_END and codes[at + 2] & (CONTENT | FIRST) == CONTENT:
+            target = at + 2
+        else:
+            return
+        if target not in self.negated:
+            reading.degrees[target] *= _STRONGER if code & flag.INTENSIFIER else _WEAKER
+
+    def _bounds(self, at: int) -> tuple[int, int]:
+        if not self._starts:
+            self._starts = [*self._reading.tokens.starts.tolist(), len(self._reading.codes)]
+        after = bisect_right(self._starts, at)
+        return self._starts[after - 1], self._starts[after]
+
+    def _contrast(self, at: int) -> None:
+        start, end = self._bounds(at)
+        shares = self._reading.shares
+        if at - start > 1 and end - at > 2:
+            if self._last_contrast <= start:
+                shares[at:end] *= _AFTER_CONTRAST
+            shares[max(start, self._last_contrast) : at] *= _BEFORE_CONTRAST
+            self._last_contrast = at
+
+    def _concede(self, at: int) -> None:
+        codes, end = self._codes, at + 1
+        while not codes[end] & (FIRST | PAUSE | flag.CONTRAST | flag.CONCESSION):
+            end += 1
+        if codes[at] & FIRST and (codes[end] | codes[min(end + 1, len(codes) - 1)]) & FIRST:
+            # No comma ends it, as in "Trotz des Regens war es schön": take the first noun phrase.
+            end = self._scope(at, 1)[1]
+        self._reading.shares[at:end] *= _CONCEDED
