@@ -1,0 +1,144 @@
+"""The real synthesizers, measured."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from intone import Frontend, IntoneError, Prosody, Sentence
+from intone.audio import load_engine
+from intone.data import FLAT
+from tests.audio.measuring import TOLERANCES, errors, median_semitones, spoken
+
+TEXTS = {
+    "en": "We are all going home early in the morning!",
+    "de": "Wir gehen alle morgen früh nach Hause.",
+    "el": "Αύριο το πρωί θα γυρίσουμε όλοι στο σπίτι.",
+    "es": "Mañana por la mañana volvemos todos a casa.",
+    "pt-BR": "Amanhã de manhã vamos todos para casa?",
+}
+PLANS = [
+    Prosody(1.5, 1.1, 2, 1.2),
+    Prosody(-1.5, 0.9, -2, 0.85),
+    Prosody(4, 1.4, 6, 1.8),
+    Prosody(-4, 0.7, -6, 0.5),
+]
+
+
+def say(engine, text, lang="en", prosody=FLAT):
+    return spoken([Sentence(text, 0, len(text), lang, prosody=prosody)], engine)
+
+
+def read(engine, text, **options):
+    return spoken(Frontend(lang="en", expressiveness=0, **options).analyze(text).sentences, engine)
+
+
+@pytest.mark.parametrize(
+    ("engine", "lang"),
+    [*(("espeak", lang) for lang in TEXTS), ("piper", "en")],
+    indirect=["engine"],
+)
+def test_the_plan_arrives_without_clipping(engine, lang):
+    pytest.importorskip("parselmouth")
+    flat = say(engine, TEXTS[lang], lang)
+    for plan in PLANS:
+        expressive = say(engine, TEXTS[lang], lang, plan)
+        found = errors(flat, expressive, engine.sample_rate, plan)
+        assert np.all(np.abs(found) <= TOLERANCES), (plan, found)
+        assert 0.05 < np.abs(expressive).max() < 0.99
+
+
+def test_threads_get_the_same_sound_each_time(engine):
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(lambda _: say(engine, "Go home.", prosody=PLANS[0]), range(3))
+    assert all(np.array_equal(first, each) for each in others)
+
+
+def test_a_substitution_is_spoken(engine):
+    respelled = read(engine, "Ask Siobhan now.", pronunciations={"Siobhan": {"sub": "Barbara"}})
+    assert len(respelled) == pytest.approx(len(read(engine, "Ask Barbara now.")), rel=0.01)
+    assert len(respelled) != len(read(engine, "Ask Siobhan now."))
+
+
+def test_piper_speaks_ipa(piper):
+    respelled = read(piper, "Xy", pronunciations={"Xy": {"phoneme": "həlˈoʊ"}})
+    assert np.array_equal(respelled, read(piper, "hello"))
+
+
+def test_double_brackets_are_text(engine):
+    # As phonemes, the digits would be dropped or take a moment.
+    assert len(say(engine, "[[777 777]]")) > 0.9 * len(say(engine, "777 777"))
+
+
+@pytest.mark.parametrize("text", ["…", "-", "🙂", "<b> & </b>", "--help"])
+def test_odd_text_is_spoken_or_silent(engine, text):
+    assert np.abs(say(engine, text, prosody=PLANS[0])).max() < 0.99
+
+
+def test_espeak_says_no_dot_after_a_quote(espeak):
+    for plan in (FLAT, PLANS[0]):
+        quoted = say(espeak, 'He said "go".', prosody=plan)
+        assert len(quoted) < len(say(espeak, 'He said "go"', prosody=plan)) + 2000
+
+
+def test_espeak_never_opens_a_file_that_the_text_names(espeak, tmp_path):
+    import wave
+
+    with wave.open(str(tmp_path / "tone.wav"), "wb") as wav:
+        wav.setparams((1, 2, 22050, 0, "NONE", ""))
+        wav.writeframes(b"\x00\x40" * 100_000)
+    naming = f'<speak>Go <audio src="{tmp_path}/tone.wav">right</audio> home.</speak>'
+    assert np.array_equal(read(espeak, naming, from_="ssml"), read(espeak, "Go right home."))
+
+
+def test_espeak_takes_each_sentences_language_or_the_named_voice(espeak):
+    pytest.importorskip("parselmouth")
+    assert not np.array_equal(say(espeak, "27", "de"), say(espeak, "27", "es"))
+    assert not np.array_equal(say(espeak, "tarde", "pt-BR"), say(espeak, "tarde", "pt-PT"))
+    own, named = (say(each, TEXTS["en"]) for each in (espeak, load_engine("espeak", "en-us+f3")))
+    assert median_semitones(named, 22050) > median_semitones(own, 22050) + 6
+
+
+def test_an_unknown_espeak_voice(espeak):
+    with pytest.raises(IntoneError, match="no voice 'nobody': espeak-ng --voices"):
+        load_engine("espeak", "nobody")
+
+
+def test_missing_engines_say_how_to_get_them(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setitem(sys.modules, "piper", None)
+    with pytest.raises(IntoneError, match="apt install espeak-ng"):
+        load_engine("espeak")
+    with pytest.raises(IntoneError, match=r"pip install 'intone\[piper\]'"):
+        load_engine("piper")
+
+
+def test_piper_refuses_another_language(piper):
+    with pytest.raises(IntoneError, match=r"speaks en, but .* in de: choose another --voice"):
+        say(piper, TEXTS["de"], "de")
+
+
+def test_a_piper_voice_by_path(piper):
+    from intone_plugins.engines.piper_voices import voice_files
+
+    by_path = load_engine("piper", str(voice_files("en_US-ljspeech-medium")[0]))
+    assert np.array_equal(say(by_path, "Go."), say(piper, "Go."))
+
+
+def test_missing_and_damaged_piper_voices(piper, tmp_path, monkeypatch):
+    def offline(*arguments):
+        raise ConnectionError("no route")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(IntoneError, match=r"cannot download .*no route.*rhasspy/piper-voices"):
+        load_engine("piper", "xx_XX-nobody-low")
+    model = tmp_path / "own.onnx"
+    with pytest.raises(IntoneError, match=r"neither an \.onnx file nor a name like"):
+        load_engine("piper", str(model))
+    model.write_text("nonsense")
+    with pytest.raises(IntoneError, match=r"needs its own\.onnx\.json beside it"):
+        load_engine("piper", str(model))
+    (tmp_path / "own.onnx.json").write_text("{}")
+    with pytest.raises(IntoneError, match="is not a Piper voice"):
+        load_engine("piper", str(model))

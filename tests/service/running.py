@@ -1,0 +1,27 @@
+"""A real `intone serve` on a free loopback port."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def serving(*arguments):
+    """Yield the server's address. Anything that it logs beyond that is a failure."""
+    command = [sys.executable, "-m", "intone", "serve", "--port", "0", *arguments]
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as file:
+        server = subprocess.Popen(command, stderr=file)
+        try:
+            deadline = time.monotonic() + 120
+            while not (greeting := log.read_text()).endswith("\n"):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.1)
+            assert greeting.startswith("intone: serving on "), greeting
+            yield greeting.split()[3]
+        finally:
+            server.terminate()
+            server.wait(30)
+        assert log.read_text() == greeting, log.read_text()
