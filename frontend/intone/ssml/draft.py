@@ -1,5 +1,7 @@
 """A document under construction."""
 
+from functools import lru_cache
+
 from intone.ssml.dialect import Limit
 from intone.ssml.tags import Piece, Wrappers
 
@@ -12,20 +14,31 @@ def _ends(wrappers: Wrappers) -> str:
     return "".join([each.end for each in reversed(wrappers)]) if wrappers else ""
 
 
-def _passage(old: Wrappers, new: Wrappers, gap: str) -> str:
-    """The tags that lead from one place in a document to another."""
-    shared = 0
+def _shared(old: Wrappers, new: Wrappers) -> int:
+    count = 0
     for left, right in zip(old, new, strict=False):
         if left != right:
             break
-        shared += 1
+        count += 1
+    return count
+
+
+@lru_cache(maxsize=64)
+def _passage(old: Wrappers, new: Wrappers, gap: str) -> str:
+    """The tags that lead from one place in a document to another."""
+    shared = _shared(old, new)
     return _ends(old[shared:]) + gap + "".join([each.start for each in new[shared:]])
 
 
 class Draft:
     """Takes sentences for as long as the document, once closed, stays within the limit."""
 
-    def __init__(self, root: str, limit: Limit | None, gap: str = " ") -> None:
+    def __init__(
+        self, root: str, limit: Limit | None, gap: str = " ", spread: bool = False
+    ) -> None:
+        """`gap` parts sentences. With `spread` it parts what stands between them too, so that the
+        layout does not depend on which sentence a `break` came with."""
+        self._spread = spread
         self._parts = [root]
         self._limit = limit
         self._gap = gap
@@ -42,12 +55,15 @@ class Draft:
         gap = self._edge if opened is None else self._gap
         added = ""
         for wrappers, markup in pieces:
+            if added:
+                kept = wrappers[: _shared(opened or (), wrappers)]
+                apart = self._spread and all(each.end != "</s>" for each in kept)
+                gap = self._gap if apart else ""
             if wrappers == opened:
                 added += gap + markup
             else:
                 added += _passage(opened or (), wrappers, gap) + markup
                 opened, ending = wrappers, f"{_ends(wrappers)}{self._edge}</speak>"
-            gap = ""
         if limit := self._limit:
             if added.isascii():
                 size = characters = len(added)

@@ -50,6 +50,7 @@ class Renderer:
     def _document(self, batches: Batches) -> Iterator[str]:
         spell, line_bytes = self._speller.spell, self.dialect.line_bytes
         gap = " " if self.limited and not line_bytes else "\n"
+        spread = not self.limited and not line_bytes
         # No line with markup of this many characters is too long, even with its wrappers.
         short = line_bytes // 5 if line_bytes else inf
         draft, root, home = None, "", ""
@@ -58,13 +59,13 @@ class Renderer:
             for sentence in batch:
                 if draft is None:
                     root, home = self._speller.root(sentence, self._voice_lang or sentence.lang)
-                    draft = Draft(root, self._document_limit, gap)
+                    draft = Draft(root, self._document_limit, gap, spread)
                 if sentence.follows not in _WITHIN_PARAGRAPH:
                     paragraph, following = following, paragraph
                 pieces = spell(sentence, home, paragraph)
                 if (
                     line_bytes
-                    and (sentence.markup or len(pieces[0][1]) > short)
+                    and (sentence.markup or len(pieces[-1][1]) > short)
                     and not Draft(root, self._limit).add(pieces, sentence.text)
                 ):
                     fitted = all(starmap(draft.add, self._parts(sentence, root, home, paragraph)))

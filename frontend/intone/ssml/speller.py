@@ -58,8 +58,10 @@ class Speller:
             body = self._express(sentence, voicing, body)
         if voicing.lang:
             body = f"{voicing.lang.start}{body}{voicing.lang.end}"
-        start = self._paused(voicing.start, sentence) if sentence.pause_ms else voicing.start
-        return [(voicing.voice + paragraph, f"{start}{mark}{body}{voicing.end}")]
+        outer = voicing.voice + paragraph
+        if sentence.pause_ms:
+            return self._paused(sentence, outer, voicing.start, f"{mark}{body}{voicing.end}")
+        return [(outer, f"{voicing.start}{mark}{body}{voicing.end}")]
 
     def _express(self, sentence: Sentence, voicing: Voicing, body: str, styled: bool = True) -> str:
         if attributes := self._prosody(sentence.prosody):
@@ -76,10 +78,12 @@ class Speller:
         element, attribute = self._dialect.mark
         return f'<{element} {attribute}="{sentence.start:d}-{sentence.end:d}"/>'
 
-    def _paused(self, start: str, sentence: Sentence) -> str:
-        """A sentence's start tag with the pause before the sentence."""
+    def _paused(self, sentence: Sentence, outer: Wrappers, start: str, rest: str) -> list[Piece]:
+        """A sentence, given as its start tag and the rest, with the pause before it."""
         pause = _pause(self._dialect, int(sentence.pause_ms))
-        return pause + start if self._dialect.inner_break is None else start + pause
+        if pause and self._dialect.inner_break is None:
+            return [(outer, pause), (outer, start + rest)]
+        return [(outer, start + pause + rest)]
 
     def _with_markup(
         self, sentence: Sentence, voicing: Voicing, paragraph: Wrappers, mark: str
@@ -131,8 +135,7 @@ class Speller:
             start, end, _ = wrapper("s", language)
         outer = self._wrappers(around, voicing, language)
         if not authored:  # the paragraphs and pauses of SSML input are the author's alone
-            outer += paragraph
-            start = self._paused(start, sentence)
+            return self._paused(sentence, outer + paragraph, start, body + end)
         return [*before, (outer, f"{start}{body}{end}"), *after]
 
     def _silent(
@@ -144,6 +147,9 @@ class Speller:
             assert isinstance(node, Node)
             if node.children and tree.is_wrapper(node.tag):
                 pieces += self._silent(node.children, [*around, node.tag], voicing, language)
+            elif node.children and node.tag.name == "audio":  # once, however long its text
+                outer = self._wrappers([*around, node.tag], voicing, language)
+                pieces.append((outer, self._elements.inline(node.children)))
             elif not around and (node.tag.name == "voice" or tree.is_vendors(node.tag)):
                 pieces.append(((), self._elements.inline([node])))
             else:
