@@ -23,6 +23,7 @@ _SAMPLE = 120
 # Odds that the detector's own probabilities are multiplied by.
 _FOR_SUPPORTED = 3.0
 _FOR_ENGLISH = 1.0
+_FOR_UNSUPPORTED = 0.7
 _FOR_EACH_MARKER = 8.0
 _FOR_EACH_HINT = 4.0
 
@@ -123,7 +124,7 @@ class Detector:
         for code in sorted({current, *probabilities} - set(ours)):
             probability = probabilities.get(code, _LEAST_PROBABILITY)
             if code == current or probability >= max(least, 0 if code in _WIDELY_WRITTEN else 0.8):
-                scores[code] = probability
+                scores[code] = probability * (1 if code == current else _FOR_UNSUPPORTED)
         return scores
 
     def probabilities(self, text: str) -> dict[str, float]:
@@ -212,7 +213,7 @@ class DetectingTracker(LanguageTracker):
         shouted = text.isupper()
         # A word with a capital may be a name, which belongs to no language.
         plain = len(words) if shouted else sum(map(str.islower, written))
-        nameless = plain + 1
+        nameless = plain + 1  # with the first word, which has a capital anyway
         if plain or votes:
             plain += (len(words) - plain + 1) // 2
         elif not self._seen:

@@ -50,3 +50,8 @@ def as_markdown(text):
             block = "- " + re.sub(r"(?<=[a-z]{3}[.!?]) ", "\n- ", block)
         blocks.append(block)
     return "\n\n".join(blocks)
+
+
+def pieces(text, size=4):
+    """The text as a language model's tokens would bring it."""
+    return [text[at : at + size] for at in range(0, len(text), size)]

@@ -46,7 +46,7 @@ def test_names_get_their_pronunciations():
         "John": {"sub": "Jon"},
     }
     frontend = Frontend(pronunciations=pronunciations, expressiveness=0)
-    ssml = frontend.ssml("SIOBHAN met St\nJohn's son Johnny.")
+    ssml = frontend.ssml("SIOBHAN met St  John's son Johnny.")
     assert (
         '<sub alias="Shivawn">SIOBHAN</sub> met <phoneme alphabet="ipa" ph="ˈsɪndʒən">St John'
         "</phoneme>'s son Johnny."

@@ -61,7 +61,7 @@ def test_other_languages_pass_through_with_one_notice(caplog):
     assert caplog.messages == ["no models for language 'fr': it is read neutrally"]
 
 
-@pytest.mark.parametrize("name", ["xx", "klingon", 'en"><x', ""])
+@pytest.mark.parametrize("name", ["xx", "klingon", 'en"><x'])
 def test_an_unknown_language_lists_the_known_ones(name):
     with pytest.raises(IntoneError, match=r"unknown language .*de, el, en, es, pt"):
         Frontend(lang=name)

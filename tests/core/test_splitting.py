@@ -56,6 +56,8 @@ MARKED = {
         "Chapter One|\nIt was a dark night.",
         "The Long Way Home to the Sea|\nShe set out at dawn.",
         "On the next morning the whole family drove down to\nLondon for the fair.",
+        "How to install the tool|\nInstall the package first, and then read the short manual.",
+        "She went to see\nPeter at his house\nin town.",
         "We all went to\nLondon.",
         "You need:|\n- two eggs|\n- some milk",
         "It was late.|\r\nWe left\r\nat once.|\r\n\r\nthe end",

@@ -14,8 +14,8 @@ from intone import Frontend
 from intone.assembling import UNSPEAKABLE
 
 FRAGMENTS = [
-    *"the it she said asked I i Ann The Chapter wonderful awful Dr etc No U.S J xi am 5 1874".split(),
-    *"und nicht Hauptstr November ist Πού είσαι κ não muito pero très 今日".split(),
+    *"the it she said asked I i Ann The Chapter wonderful awful Dr etc No U.S J xi am 5".split(),
+    *"1874 und nicht Hauptstr November ist Πού είσαι κ não muito pero très 今日".split(),
     *[" "] * 14,
     *[". "] * 4,
     *"""... . . ! ? ; : , … 。 " “ ” « » ' ( ) [1] — - ¿ :) 😀 & < e\u0301""".split(),

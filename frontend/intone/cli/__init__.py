@@ -1,5 +1,6 @@
 """The `intone` command."""
 
+import gc
 import logging
 import os
 import sys
@@ -69,6 +70,8 @@ def complaint(error: Exception) -> str:
 def main() -> None:
     # Output is UTF-8 in any locale.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # The chain makes no cycles, and looking for them takes a fifth of spaCy's import.
+    gc.set_threshold(100_000)
     logging.basicConfig(format="intone: %(message)s")
     try:
         status = commands.main(prog_name="intone", standalone_mode=False)
@@ -85,4 +88,5 @@ def main() -> None:
         status = getattr(error, "exit_code", 1)
     except (click.Abort, KeyboardInterrupt):
         status = 130
+    gc.freeze()  # nor is it worth looking for them on the way out
     sys.exit(status)

@@ -23,6 +23,7 @@ _BULLET = re.compile(r"[ \t]*(?:[-*•◦▪‣–]|\d{1,2}[.)])[ \t]")
 _SCENE = re.compile(r"(?:[*_=-][^\S\n]*){3,}|⁂\s*")
 _WORD_OPENERS = OPENERS + DASHES
 _JOINER = re.compile(r"[/(—–]")
+_RAGGED_MARGIN = 8
 _ONE_LETTER_WORDS = "àéáóή"
 
 
@@ -129,18 +130,27 @@ class _Place:
 
     def is_heading(self, line: str) -> bool:
         words = line.split()
-        if not words or self.end - len(line) > self.start or len(line) >= LOOK_BACK:
+        if not words or self.end - len(line) > self.start or len(line) >= SHORT_LINE:
             return False
         last = words[-1]
         if not (last[-1].isalnum() or last[-1] in ":)") or words[0][0].islower():
             return False
         rules = self.rules()
-        if last.islower() and last in rules.starters:
+        if (last.islower() and last in rules.starters) or last in rules.titles:
             return False
-        titled = all(
-            not word.islower() or word in rules.starters or len(word) < 4 for word in words
-        )
-        return len(words) <= 4 or (titled and len(line) < SHORT_LINE)
+        if not any(
+            word.islower() and len(word) > 2 and word not in rules.starters for word in words
+        ):
+            return True  # in title case
+        # Had the line been wrapped, the next could not be much longer.
+        next_line = self.following.end("gap")
+        reach = next_line + len(line) + len(self.next_word()) + _RAGGED_MARGIN
+        ahead = self.text[next_line : min(reach, self.following.endpos)]
+        if not line_ends(ahead):
+            self.wait_for(reach)
+        first_line = ahead.splitlines()[0].rstrip() if ahead else ""
+        is_longer = len(ahead) == reach - next_line and not line_ends(ahead)
+        return is_longer or (len(words) <= 3 and first_line[-1:] in tuple(".!?"))
 
     def ends_at_stop(self, at: int, stop: str, tail: str) -> bool:
         text, start = self.text, self.start

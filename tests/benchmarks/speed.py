@@ -1,0 +1,231 @@
+"""Speed and memory through each interface, beside the baseline, in one run.
+
+python -m tests.benchmarks.speed $NLTK_DATA [PART...]
+"""
+
+import asyncio
+import logging
+import os
+import random
+import string
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+from time import perf_counter
+
+from intone import Frontend
+from intone.registry import installed
+from tests.benchmarks import baseline, texts
+
+INTONE = [str(Path(sys.executable).with_name("intone"))]
+BASELINE = [sys.executable, baseline.__file__]
+ROUNDS = 5
+
+
+@contextmanager
+def one_core():
+    """For this process and those it starts, where the system allows it."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def seconds(function, *arguments):
+    start = perf_counter()
+    function(*arguments)
+    return perf_counter() - start
+
+
+def run(command, given=b""):
+    subprocess.run(command, input=given, capture_output=True, check=True)
+
+
+def medians(rounds, *measurements):
+    """Taken in turn, so that a slow spell of the machine falls on all alike."""
+    taken = [[measure() for measure in measurements] for _ in range(rounds)]
+    return [median(column) for column in zip(*taken, strict=True)]
+
+
+def started(spoken="en", **options):
+    """With default options and its models loaded, but no word of the text seen."""
+    frontend = Frontend(**options)
+    frontend.warm_up(spoken)
+    return frontend
+
+
+def words_a_second(text, spoken="en", **options):
+    frontend = started(spoken, **options)
+    convert = (lambda t: list(frontend.requests(t))) if frontend.renderer.limited else frontend.ssml
+    return len(text.split()) / seconds(convert, text)
+
+
+def book(nltk_data):
+    text = texts.book(nltk_data)
+    words, data = len(text.split()), text.encode()
+
+    def command(line):
+        return lambda: words / (seconds(run, line, data) - seconds(run, line, b"Hello there."))
+
+    with one_core():
+        theirs, ours, their_command, our_command = medians(
+            ROUNDS,
+            lambda: words / seconds(baseline.Baseline().ssml, text),
+            lambda: words_a_second(text),
+            command(BASELINE),
+            command(INTONE),
+        )
+    for name, rate, other in (("library", ours, theirs), ("CLI", our_command, their_command)):
+        yield f"A book, {name}", f"{rate / other:.1f}x: {rate:,.0f} words/s against {other:,.0f}"
+
+
+def variants(nltk_data):
+    text = texts.book(nltk_data)
+    cases = {
+        **{
+            f"Debates in `{lang}`": (texts.debates(nltk_data, lang), {"spoken": lang})
+            for lang in ("en", "de", "el", "es", "pt")
+        },
+        "Markdown": (texts.as_markdown(text), {"from_": "markdown"}),
+        **{f"`{name}`": (text, {"dialect": name}) for name in installed().names("dialect")},
+        **{f"`{name}`": (text, {"classifier": name}) for name in ("arnr", "nec")},
+        "`--task domain`": (text, {"task": "domain"}),
+    }
+    del cases["`w3c`"]
+    with one_core():
+        plain, *rates = medians(
+            3,
+            lambda: words_a_second(text),
+            *(lambda t=t, o=options: words_a_second(t, **o) for t, options in cases.values()),
+        )
+    for name, rate in zip(cases, rates, strict=True):
+        yield name, f"{rate / plain:.0%} of the book's words a second"
+
+
+def latency(nltk_data):
+    sentences = [each.text for each in Frontend().analyze(texts.book(nltk_data)).sentences]
+    warming, fresh = " ".join(sentences[:5000]), sentences[5000:10_000]
+
+    def summary(times):
+        p99 = quantiles(times, n=100)[98]
+        return f"p99 {1000 * p99:.2f} ms, median {1000 * median(times):.2f} ms"
+
+    with one_core():
+        frontend = started()
+        frontend.ssml(warming)
+        yield "One new sentence", summary([seconds(frontend.ssml, each) for each in fresh])
+        frontend = started()
+        frontend.ssml(warming)
+        stream, times = frontend.open_stream(), []
+        for piece in texts.pieces(" ".join(fresh)):
+            start = perf_counter()
+            if stream.feed(piece):
+                times.append(perf_counter() - start)
+        yield "Last piece in to SSML out", summary(times)
+
+
+def feeding(nltk_data):
+    pieces = texts.pieces(texts.book(nltk_data))
+    tenth = pieces[: len(pieces) // 10]
+
+    async def listen(frontend):
+        async for _ in frontend.astream(tenth):
+            pass
+
+    with one_core():
+        short, long = (len(p) / seconds(list, started().stream(p)) for p in (tenth, pieces))
+        waiting = len(tenth) / seconds(asyncio.run, listen(started()))
+    yield "Four characters at a time", f"{long:,.0f} pieces/s; {short:,.0f} on a tenth of the text"
+    yield "The same through `astream`", f"{waiting:,.0f} pieces/s"
+
+
+def start_up(nltk_data):
+    theirs, ours, helping, looking_up = medians(
+        3 * ROUNDS,
+        lambda: seconds(run, BASELINE, b"Hello there.\n"),
+        lambda: seconds(run, INTONE, b"Hello there.\n"),
+        lambda: seconds(run, [*INTONE, "--help"]),
+        lambda: seconds(run, [*INTONE, "lexicon", "lookup", "--lang", "en", "happy"]),
+    )
+    yield (
+        "`echo Hello there. \\| intone`",
+        f"{ours / theirs:.2f}x: {ours:.2f} s against {theirs:.2f}",
+    )
+    yield "`intone --help`", f"{helping:.2f} s"
+    yield "`intone lexicon lookup`", f"{looking_up:.2f} s"
+
+
+# From a small process: a child's peak counts the memory of the parent that it was forked from.
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak / (1e6 if sys.platform == "darwin" else 1e3))
+"""
+
+
+def memory(nltk_data):
+    text = texts.book(nltk_data)
+    chance = random.Random(0)
+    invented = ("".join(chance.choices(string.ascii_lowercase, k=8)) for _ in range(1_000_000))
+    inputs = {
+        "10 MB": lambda: (text * 5)[:10_000_000],
+        "100 MB": lambda: (text * 50)[:100_000_000],
+        "one line of 50 MB with no stop": lambda: (" ".join(text.split()) * 25).translate(
+            str.maketrans(".!?", ",,,")
+        )[:50_000_000],
+        "a million distinct words": lambda: " ".join(
+            word + ("." if at % 12 == 11 else "") for at, word in enumerate(invented)
+        ),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input.txt")
+        for name, make in inputs.items():
+            path.write_text(make(), "utf-8")
+            # Invented words are in no language, and would be passed through unrated.
+            options = ["--lang", "en"] if "distinct" in name else []
+            start = perf_counter()
+            peak = subprocess.check_output([sys.executable, "-c", _PEAK, *INTONE, *options, path])
+            yield f"Peak memory, {name}", f"{float(peak):.0f} MB, in {perf_counter() - start:.1f} s"
+
+
+def jobs(nltk_data):
+    text = texts.book(nltk_data)
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number}.txt") for number in range(120)]
+        for number, file in enumerate(files):
+            file.write_text(text[number % 4 * len(text) // 4 :][: len(text) // 4], "utf-8")
+        outputs = {count: Path(folder, f"out-{count}") for count in ("1", "2")}
+        one, two = medians(
+            3,
+            *(
+                lambda line=[*INTONE, *files, "--jobs", count, "-o", out]: seconds(run, line)
+                for count, out in outputs.items()
+            ),
+        )
+        first, second = ([f.read_bytes() for f in sorted(o.iterdir())] for o in outputs.values())
+    same = "same bytes" if first == second and len(first) == len(files) else "DIFFERENT BYTES"
+    yield "`--jobs 2`, 120 files of 100,000 words", f"{one / two:.2f}x, {same}"
+
+
+PARTS = {f.__name__: f for f in (book, variants, latency, feeding, start_up, memory, jobs)}
+
+
+def report(nltk_data, parts=()):
+    logging.getLogger("intone").setLevel(logging.ERROR)
+    print("| What | Measured |\n|---|---|")
+    for part in parts or PARTS:
+        for name, figure in PARTS[part](nltk_data):
+            print(f"| {name} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    report(Path(sys.argv[1]), sys.argv[2:])
