@@ -1,7 +1,9 @@
 """Makes a classifier of any scikit-learn pipeline that takes texts."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Self
 
 from intone.data import Prediction, Sentence
 from intone.registry import installed
@@ -13,8 +15,6 @@ class ScikitLearn:
     """Wraps a pipeline, fitted or not, for `Frontend(classifier=...)`. Saved with skops."""
 
     name = "scikit-learn"
-    # The types, besides those that skops trusts, that a saved file may name.
-    trusted: ClassVar[Sequence[str]] = ()
 
     def __init__(self, pipeline: Any) -> None:
         self.pipeline = pipeline
@@ -77,7 +77,7 @@ class ScikitLearn:
 
     @classmethod
     def _own_types(cls) -> set[str]:
-        return set(cls.trusted)
+        return set()
 
     @classmethod
     def _vouched(cls, packed: bytes) -> list[str]:
@@ -85,15 +85,26 @@ class ScikitLearn:
         import skops.io
 
         asked: list[str] = skops.io.get_untrusted_types(data=packed)
-        if strange := sorted(set(asked) - cls._own_types()):
+        if strange := sorted(
+            {name for name in asked if not _is_library_class(name)} - cls._own_types()
+        ):
             raise IntoneError(f"the pipeline holds types not named in `trusted`: {strange}")
         return asked
+
+
+def _is_library_class(name: str) -> bool:
+    """Fitting adds these to a pipeline: trees, optimizers, sparse matrices."""
+    module, _, attribute = name.rpartition(".")
+    if not module.startswith(("sklearn.", "scipy.sparse.")) or find_spec(module) is None:
+        return False
+    found = getattr(import_module(module), attribute, None)
+    return isinstance(found, type) and found.__module__ == module
 
 
 def from_sklearn(pipeline: Any, *, trusted: Sequence[str] = ()) -> type[ScikitLearn]:
     """A factory for `register`. Its options are the pipeline's own parameters.
 
-    A saved file may hold the types of `pipeline` itself, those that skops trusts, and `trusted`.
+    A saved file may hold the types of `pipeline` itself, scikit-learn's own, and `trusted`.
     """
 
     class Registered(ScikitLearn):

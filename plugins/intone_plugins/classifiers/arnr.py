@@ -18,13 +18,11 @@ from intone.tokens import Tokens
 from intone_plugins.classifiers.base import (
     Arrays,
     Classifier,
-    Decision,
-    Scored,
     choice,
-    fitted_sharpness,
     shipped_file,
     switch,
 )
+from intone_plugins.classifiers.decision import Calibration, Decision, Scored, calibrate
 from intone_plugins.classifiers.terms import Presence, Terms, is_part
 
 WEIGHTINGS = ("share", "tf", "itf", "rf")
@@ -62,7 +60,7 @@ def _products(counts: NDArray[Any], totals: NDArray[Any], weighting: str) -> NDA
 
 def _cosines(sums: NDArray[np.float32]) -> NDArray[np.float32]:
     classes = len(sums) // 2
-    return sums[:classes] / np.sqrt(sums[classes:-1] * sums[-1] + np.float32(1e-20))
+    return sums[:classes] / np.sqrt(sums[classes:-1] * sums[-1] + np.float32(1e-20))  # type: ignore[no-any-return]
 
 
 class Network:
@@ -119,14 +117,14 @@ class ArnR(Classifier):
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
-    ) -> tuple[Network, float]:
+    ) -> tuple[Network, Calibration]:
         cuts = STEM if self.weighting == "share" else ()
         terms = Terms.learn(sentences, collocations=self.collocations, cuts=cuts)
         rows = terms.counts(sentences)
         network = Network(terms, rows.T @ np.eye(classes.max() + 1)[classes], self.weighting)
         sample = np.random.default_rng(0).permutation(len(classes))[:_CALIBRATION_ROWS]
         cosines = network.held_out(rows[sample], classes[sample])
-        return network, fitted_sharpness(cosines, classes[sample])
+        return network, calibrate(cosines, classes[sample])
 
     @staticmethod
     def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Network:

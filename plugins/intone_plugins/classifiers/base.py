@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
@@ -16,9 +16,9 @@ from intone.model_files import load_model, save_model, unpacking
 from intone.settings import File
 from intone.tokens import Tokens, tokens_of
 from intone_lexica.errors import IntoneError
+from intone_plugins.classifiers.decision import Calibration, Decision, Scored
 
 Arrays = dict[str, NDArray[Any]]
-Scored = tuple[NDArray[Any], NDArray[np.bool_]]
 
 PLAIN_LABELS = {"sentiment": "neutral", "domain": "general"}
 
@@ -27,56 +27,10 @@ class Scorer(Protocol):
     """The part of a model that is particular to its method."""
 
     def score(self, tokens: Tokens) -> Scored:
-        """(classes, sentences) scores, of which the highest wins; and who had any evidence."""
+        """How well each class fits each sentence."""
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """JSON and arrays, for the classifier's `restore`."""
-
-
-@dataclass(frozen=True)
-class Decision:
-    """How scores become a label and a confidence."""
-
-    labels: list[str]
-    unsure: str  # the answer below the threshold
-    blank: str  # the answer, with no confidence, when there is no evidence
-    sharpness: float = 1.0  # the factor on scores before the softmax
-    threshold: float = 0.0
-
-    def chances(self, scores: NDArray[Any]) -> NDArray[np.float64]:
-        odds = np.exp((scores - scores.max(axis=0)) * self.sharpness, dtype=np.float64)
-        return odds / odds.sum(axis=0)  # type: ignore[no-any-return]
-
-    def predictions(self, scored: Scored, threshold: float | None = None) -> list[Prediction]:
-        scores, informed = scored
-        chances, count = self.chances(scores), len(self.labels)
-        best, top = scores.argmax(axis=0), chances.max(axis=0)
-        if least := self.threshold if threshold is None else threshold:
-            doubted = top < least
-            is_class = self.unsure in self.labels
-            best[doubted] = count
-            top = np.where(
-                doubted, chances[self.labels.index(self.unsure)] if is_class else 1 - top, top
-            )
-        best[~informed] = count + 1
-        name = [*self.labels, self.unsure, self.blank].__getitem__
-        return list(map(Prediction, map(name, best.tolist()), (top * informed).tolist()))
-
-
-def fitted_sharpness(scores: NDArray[Any], classes: NDArray[np.intp]) -> float:
-    """The sharpness under which scores best predict the true classes."""
-    gaps = scores - scores.max(axis=0)
-    typical = -float(gaps.mean())
-    if typical < 1e-9:
-        return 1.0
-    own = gaps[classes, np.arange(len(classes))]
-    steps = np.linspace(-4, 4, 81)
-    # A weak pull toward a middling value, since a few rows would give none or an endless one.
-    losses = [
-        (np.log(np.exp(gaps * factor).sum(axis=0)) - own * factor).sum() + (step - 0.5) ** 2
-        for step, factor in zip(steps, np.exp(steps) / typical, strict=True)
-    ]
-    return float(np.exp(steps[np.argmin(losses)]) / typical)
 
 
 def switch(name: str, value: object) -> bool:
@@ -116,8 +70,8 @@ class Classifier(ABC):
     @abstractmethod
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
-    ) -> tuple[Scorer, float]:
-        """A scorer for classes numbered from 0, and the sharpness that calibrates it."""
+    ) -> tuple[Scorer, Calibration]:
+        """A scorer for classes numbered from 0, and its calibration."""
 
     @staticmethod
     @abstractmethod
@@ -150,10 +104,10 @@ class Classifier(ABC):
             raise IntoneError(f"training needs at least two classes, and there are {len(names)}")
         if not any(sentence.token_ids for sentence in sentences):
             raise IntoneError("the training sentences have no words")
-        scorer, sharpness = self.learn(sentences, classes)
+        scorer, calibration = self.learn(sentences, classes)
         plain = next((name for name in names if name.casefold() in PLAIN_LABELS.values()), None)
         unsure, blank = plain or PLAIN_LABELS[self.task], plain or names[sizes.argmax()]
-        self.model_ = scorer, Decision(names, unsure, blank, sharpness, self.threshold or 0.0)
+        self.model_ = scorer, Decision(names, unsure, blank, *calibration, self.threshold or 0.0)
         return self
 
     def save(self, path: File) -> None:

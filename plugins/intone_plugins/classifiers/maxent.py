@@ -12,7 +12,8 @@ from intone.affect import classify, sentence_features
 from intone.data import Prediction, Sentence
 from intone.tokens import Tokens
 from intone_lexica.errors import IntoneError
-from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Classifier, Scored, choice, switch
+from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Classifier, choice, switch
+from intone_plugins.classifiers.decision import Calibration, Scored, calibrate
 from intone_plugins.classifiers.snapshot import Snapshot
 from intone_plugins.classifiers.terms import Terms
 
@@ -92,7 +93,7 @@ class MaxEnt(Classifier):
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
-    ) -> tuple[Regression, float]:
+    ) -> tuple[Regression, Calibration]:
         from scipy import sparse
 
         rich = self.features == "all"
@@ -102,7 +103,9 @@ class MaxEnt(Classifier):
             weights, bias = _regress(present, classes, strength=1.0, balanced=False)
             table = np.pad(weights, ((0, 1), (0, 1))).astype(np.float32)
             table[-1, -1] = 1
-            return Regression(terms, table, weights[:0], bias, Snapshot({}, False)), 1.0
+            return Regression(terms, table, weights[:0], bias, Snapshot({}, False)), Calibration(
+                1.0, [0.0] * len(bias)
+            )
 
         if len(sentences) >= _COMMON_FROM_ROWS:
             terms, kept = terms.subset(present.getnnz(axis=0) > 1)
@@ -124,7 +127,8 @@ class MaxEnt(Classifier):
         of_features = weights[terms.blank :] * scale[:, None]
         table = np.column_stack([of_terms, squares]).astype(np.float32)
         snapshot = Snapshot.of(sentences, models=True)
-        return Regression(terms, table, of_features, bias - mean @ of_features, snapshot), 1.0
+        regression = Regression(terms, table, of_features, bias - mean @ of_features, snapshot)
+        return regression, _calibration(matrix, classes)
 
     @staticmethod
     def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Regression:
@@ -136,6 +140,20 @@ class MaxEnt(Classifier):
             arrays["bias"].reshape(classes),
             Snapshot.restored(arrays, models=True),
         )
+
+
+def _calibration(matrix: Any, classes: NDArray[np.intp]) -> Calibration:
+    sizes = np.bincount(classes)
+    if sizes.min() < 2 or len(classes) >= _COMMON_FROM_ROWS:
+        # With this many rows the regression is calibrated, but for its even class weights.
+        return Calibration(1.0, np.log(sizes / sizes.mean()).tolist())
+    folds = np.argsort(np.argsort(classes, kind="stable")) % 3
+    scores = np.empty((len(classes), len(sizes)))
+    for fold in range(3):
+        taught = folds != fold
+        weights, bias = _regress(matrix[taught], classes[taught], strength=_STRENGTH, balanced=True)
+        scores[~taught] = matrix[~taught] @ weights + bias
+    return calibrate(scores.T, classes)
 
 
 def _regress(

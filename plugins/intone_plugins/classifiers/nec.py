@@ -20,11 +20,9 @@ from intone.tokens import Tokens
 from intone_plugins.classifiers.base import (
     Arrays,
     Classifier,
-    Decision,
-    Scored,
-    fitted_sharpness,
     shipped_file,
 )
+from intone_plugins.classifiers.decision import Calibration, Decision, Scored, calibrate
 from intone_plugins.classifiers.snapshot import Snapshot
 
 
@@ -42,7 +40,7 @@ class Centroids:
     def score(self, tokens: Tokens) -> Scored:
         vad = lexicon_vad(self.snapshot.view(tokens) if self.snapshot else tokens.sentences)
         # To a trained model, having no affective word is evidence like any other.
-        return self.closeness(vad), vad.any(axis=1) | (self.snapshot is not None)
+        return self.closeness(vad), np.asarray(vad.any(axis=1)) | (self.snapshot is not None)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         return {}, {"centroids": self.points, **(self.snapshot.stored() if self.snapshot else {})}
@@ -55,11 +53,11 @@ class Nec(Classifier):
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
-    ) -> tuple[Centroids, float]:
+    ) -> tuple[Centroids, Calibration]:
         vad = lexicon_vad(sentences)
         points = np.array([vad[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
         centroids = Centroids(points, Snapshot.of(sentences, models=False))
-        return centroids, fitted_sharpness(centroids.closeness(vad), classes)
+        return centroids, calibrate(centroids.closeness(vad), classes)
 
     @staticmethod
     def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Centroids:

@@ -33,7 +33,7 @@ class Presence:
     @property
     def informed(self) -> NDArray[np.bool_]:
         """Which sentences have a known term."""
-        return self.terms[self.starts] != self.terms[-1]
+        return np.less(self.terms[self.starts], self.terms[-1])  # type: ignore[no-any-return]
 
 
 class Terms:
@@ -138,7 +138,7 @@ class Terms:
             numbers[at, -1] = np.where(
                 self._codes[found] == codes, found + len(self.words), self.blank
             )
-        narrow = np.int32 if count << self._bits < 1 << 31 else np.int64  # sorts twice as fast
+        narrow: Any = np.int32 if count << self._bits < 1 << 31 else np.int64  # sorts twice as fast
         owners = (np.arange(count, dtype=narrow) << self._bits).repeat(tokens.lengths)
         keys: NDArray[np.signedinteger[Any]] = numbers | owners[:, None]
         return keys
