@@ -19,7 +19,8 @@ def nlp():
 
 
 def test_sentences_are_labelled_spans_with_the_librarys_results(nlp):
-    spans = nlp(TEXT).spans["intone"]
+    doc = nlp(TEXT)
+    spans = doc.spans["intone"]
     assert [(span.text, span.label_) for span in spans] == [
         ("🙂  What a\nwonderful   day!", "positive"),
         ("The well-meant dinner was horrible.", "negative"),
@@ -57,7 +58,8 @@ def test_language_and_options_are_saved_with_the_pipeline(tmp_path):
     german = spacy.blank("de")
     german.add_pipe("intone", config={"options": {"expressiveness": 0}})
     german.to_disk(tmp_path)
-    result = spacy.load(tmp_path)("Wunderbar!").spans["intone"][0]._.intone
+    doc = spacy.load(tmp_path)("Wunderbar!")
+    result = doc.spans["intone"][0]._.intone
     assert (result["lang"], result["label"], result["prosody"]["rate"]) == ("de", "positive", 1)
 
 
@@ -66,5 +68,6 @@ def test_spacy_finds_the_component_without_loading_the_chain():
 nlp = spacy.blank("xx")
 assert "intone.frontend" not in sys.modules
 nlp.add_pipe("intone")
-print(nlp("Αυτή είναι μια πρόταση.").spans["intone"][0]._.intone["lang"])"""
+doc = nlp("Αυτή είναι μια πρόταση.")
+print(doc.spans["intone"][0]._.intone["lang"])"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "el\n"

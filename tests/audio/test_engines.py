@@ -62,8 +62,8 @@ def test_a_substitution_is_spoken(engine):
 
 
 def test_piper_speaks_ipa(piper):
-    respelled = read(piper, "Xy", pronunciations={"Xy": {"phoneme": "həlˈoʊ"}})
-    assert np.array_equal(respelled, read(piper, "hello"))
+    respelled = read(piper, "Oh, Xy, Tom!", pronunciations={"Xy": {"phoneme": "həlˈəʊ"}})
+    assert np.array_equal(respelled, read(piper, "Oh, hello, Tom!"))
 
 
 def test_double_brackets_are_text(engine):

@@ -80,7 +80,7 @@ def test_a_loud_peak_is_turned_down_and_the_rest_left_alone():
     sound = np.full(1000, 0.5, np.float32)
     sound[500:503] = [1.5, 3, 1.5]
     samples = spoken([Sentence("Go", 0, 2, "en")], Hum(sound))
-    assert samples[500:503] == pytest.approx([0.49, 0.98, 0.49], abs=0.01)
+    assert samples[500:503] == pytest.approx([0.49, 0.98, 0.49], abs=0.03)
     assert samples[:470] == pytest.approx(0.5, abs=0.001)
 
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import wave
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -15,11 +16,15 @@ from intone.registry import installed
 from intone.settings import Settings
 from intone.ssml import Renderer
 from intone_lexica.errors import IntoneError
+from intone_plugins.engines.pitch import median_semitones
 
 # The default of 100 peaks near full scale, which leaves no room for a louder sentence.
 _AMPLITUDE = "50"
-_CLOSE_ENOUGH = 0.02  # of the duration
-_TRIES = 3
+_NEAR_SEMITONES = 0.3
+_NEAR_DURATION = 0.025
+_LARGEST_STEP = 2.0  # semitones; a larger miss is more likely a mismeasurement
+_DAMPING = 0.8
+_TRIES = 4
 # No others reach eSpeak: it opens the files that `audio` and `voice` name.
 _SAFE_TAGS = ("emphasis", "phoneme", "prosody", "say-as", "sub")
 
@@ -50,17 +55,29 @@ class Espeak:
         flat = self._speak(sentence, FLAT)
         if plan == FLAT or not flat.size or any(edge.tag.name == "prosody" for edge in markup):
             return flat
-        # How much of a rate arrives depends on the words, so measure it against the flat reading.
+        return levelled(self._closest(sentence, flat), flat, plan.volume_db)
+
+    def _closest(self, sentence: Sentence, flat: Samples) -> Samples:
+        """How much of a pitch or rate arrives depends on the words, so listen and ask again."""
+        plan = sentence.prosody
+        flat_pitch = median_semitones(flat, self.sample_rate)
         asked = replace(plan, volume_db=0)
-        attempts = []
+        best, least_miss = flat, inf
         for _ in range(_TRIES):
-            attempts.append(self._speak(sentence, asked))
-            excess = attempts[-1].size * plan.rate / flat.size
-            if abs(excess - 1) <= _CLOSE_ENOUGH:
+            sound = self._speak(sentence, asked)
+            pitch = median_semitones(sound, self.sample_rate)
+            too_high = pitch - flat_pitch - plan.pitch_st if pitch and flat_pitch else 0
+            too_long = sound.size * plan.rate / flat.size
+            miss = max(abs(too_high) / _NEAR_SEMITONES, abs(too_long - 1) / _NEAR_DURATION)
+            if miss < least_miss:
+                best, least_miss = sound, miss
+            if miss <= 1:
                 break
-            asked = replace(asked, rate=asked.rate * excess**0.8)
-        best = min(attempts, key=lambda each: abs(each.size * plan.rate - flat.size))
-        return levelled(best, flat, plan.volume_db)
+            if abs(too_high) > _NEAR_SEMITONES:
+                step = max(-_LARGEST_STEP, min(_LARGEST_STEP, too_high))
+                asked = replace(asked, pitch_st=asked.pitch_st - _DAMPING * step)
+            asked = replace(asked, rate=asked.rate * too_long**_DAMPING)
+        return best
 
     def _speak(self, sentence: Sentence, prosody: Prosody) -> Samples:
         documents = self._renderer.each([replace(sentence, prosody=prosody)])

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -53,7 +55,7 @@ class Piper:
         self.check_language(sentence.lang)
         parts = [
             np.asarray(self._voice.phoneme_ids_to_audio(ids, self._settings)).ravel()
-            for ids in self._phoneme_ids(_script(grow(sentence, lambda tag: True)))
+            for ids in map(self._voice.phonemes_to_ids, _portions(self._phonemes(sentence)))
         ]
         flat = np.concatenate([np.zeros(0, np.float32), *parts]) * _HEADROOM
         plan = sentence.prosody
@@ -62,17 +64,22 @@ class Piper:
             shaped = self._stretched(flat, plan.pitch_st, plan.rate)
         return levelled(shaped, flat, plan.volume_db)
 
-    def _phoneme_ids(self, script: str) -> Iterator[list[int]]:
-        known = self._voice.config.phoneme_id_map
-        for spoken in self._voice.phonemize(script):
-            phonemes = [each for each in spoken if each in known]
-            while phonemes:
-                end = len(phonemes)
-                if end > _MOST_PHONEMES:
-                    spaces = (at for at in range(_MOST_PHONEMES, 0, -1) if phonemes[at] == " ")
-                    end = next(spaces, _MOST_PHONEMES)
-                yield self._voice.phonemes_to_ids(phonemes[:end])
-                phonemes = phonemes[end:]
+    def _phonemes(self, sentence: Sentence) -> list[str]:
+        phonemes: list[str] = []
+        for is_ipa, runs in groupby(_runs(grow(sentence, lambda tag: True)), itemgetter(0)):
+            text = "".join(run for _, run in runs)
+            if is_ipa:
+                phonemes += unicodedata.normalize("NFD", text)
+                continue
+            # After IPA a comma would be lost, since the phonemizer drops one that comes first.
+            words = text.lstrip(" .,;:!?") if phonemes else text
+            phonemes += text.removesuffix(words)
+            # Piper would take whatever stands in double brackets for phonemes.
+            for spoken in self._voice.phonemize(words.replace("[", "(").replace("]", ")")):
+                phonemes += spoken if spoken[-1:] == [" "] else [*spoken, " "]
+        if phonemes[-1:] == [" "]:
+            phonemes.pop()
+        return [each for each in phonemes if each in self._voice.config.phoneme_id_map]
 
     def _stretched(self, samples: Samples, semitones: float, rate: float) -> Samples:
         """Piper's own `length_scale` delivers only about two thirds of the rate asked for."""
@@ -86,26 +93,30 @@ class Piper:
         return np.array(stretch.process(samples[None]), np.float32).ravel()
 
 
-def _script(nodes: Nodes) -> str:
-    """The text as Piper takes it: IPA stands in double brackets, and nothing else does."""
-    script = ""
+def _runs(nodes: Nodes) -> Iterator[tuple[bool, str]]:
+    """What to say, each run with whether it is IPA."""
     for node in nodes:
         if isinstance(node, str):
-            script += _literal(node)
+            yield False, node
             continue
         name, attributes = node.tag.name, node.tag.attributes
         if name == "sub" and "alias" in attributes:
-            script += _literal(attributes["alias"])
+            yield False, attributes["alias"]
         elif (
             name == "phoneme" and attributes.get("alphabet", "ipa") == "ipa" and "ph" in attributes
         ):
-            script += f"[[{unicodedata.normalize('NFD', _literal(attributes['ph']))}]]"
+            yield True, attributes["ph"]
         elif name == "say-as" and attributes.get("interpret-as") in _SPELLED:
-            script += " ".join(_script(node.children).upper())
+            yield from ((False, " ".join(run.upper())) for _, run in _runs(node.children))
         else:
-            script += _script(node.children)
-    return script
+            yield from _runs(node.children)
 
 
-def _literal(text: str) -> str:
-    return text.replace("[", "(").replace("]", ")")
+def _portions(phonemes: list[str]) -> Iterator[list[str]]:
+    while len(phonemes) > _MOST_PHONEMES:
+        spaces = (at for at in range(_MOST_PHONEMES, 0, -1) if phonemes[at] == " ")
+        end = next(spaces, _MOST_PHONEMES)
+        yield phonemes[:end]
+        phonemes = phonemes[end:]
+    if phonemes:
+        yield phonemes

@@ -1,0 +1,33 @@
+"""The median pitch of clean synthetic speech. The pitch trackers on offer are GPL or heavy."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from intone.audio import Samples
+
+_LOWEST_HZ, _HIGHEST_HZ = 55, 450
+_STEP_SECONDS = 0.01
+_VOICED = 0.55  # the least correlation of a period with the next
+_AUDIBLE = 0.03  # of the peak
+_OCTAVE_COST = 0.05  # two periods repeat as well as one does
+
+
+def median_semitones(samples: Samples, sample_rate: int) -> float | None:
+    """Above 1 Hz, by Boersma's windowed autocorrelation. None if nothing is voiced."""
+    shortest, longest = sample_rate // _HIGHEST_HZ, sample_rate // _LOWEST_HZ
+    width = 5 * longest // 2
+    if samples.size < width:
+        return None
+    frames = sliding_window_view(samples, width)[:: round(_STEP_SECONDS * sample_rate)]
+    frames = frames[np.abs(frames).max(1) > _AUDIBLE * np.abs(samples).max()]
+    window = np.hanning(width).astype(np.float32)
+    size = 1 << (width + longest).bit_length()
+    # The last row is the window's own, whose taper is divided out.
+    spectra = np.fft.rfft(np.vstack([frames * window, window]), size)
+    correlations = np.fft.irfft(spectra.real**2 + spectra.imag**2)[:, :longest]
+    correlations /= correlations[:, :1] + 1e-12
+    periods = np.arange(shortest, longest)
+    strengths = (correlations[:-1] / correlations[-1])[:, shortest:]
+    best = np.argmax(strengths - _OCTAVE_COST * np.log2(periods), axis=1)
+    voiced = periods[best[(strengths.max(1) > _VOICED) & (best > 0)]]
+    return float(12 * np.log2(sample_rate / np.median(voiced))) if voiced.size else None
