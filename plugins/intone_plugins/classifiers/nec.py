@@ -46,6 +46,11 @@ class Centroids:
         return {}, {"centroids": self.points, **(self.snapshot.stored() if self.snapshot else {})}
 
 
+def means(vad: NDArray[np.float64], classes: NDArray[np.intp]) -> NDArray[np.float64]:
+    """(classes, 3): the centroid of each class."""
+    return np.array([vad[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
+
+
 class Nec(Classifier):
     """Three numbers a class: it needs little data, and suits labels that are feelings."""
 
@@ -55,8 +60,7 @@ class Nec(Classifier):
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
     ) -> tuple[Centroids, Calibration]:
         vad = lexicon_vad(sentences)
-        points = np.array([vad[classes == each].mean(axis=0) for each in range(classes.max() + 1)])
-        centroids = Centroids(points, Snapshot.of(sentences, models=False))
+        centroids = Centroids(means(vad, classes), Snapshot.of(sentences, models=False))
         return centroids, calibrate(centroids.closeness(vad), classes)
 
     @staticmethod
