@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from binascii import crc_hqx
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
+from struct import Struct
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 if TYPE_CHECKING:
@@ -124,12 +126,42 @@ class Sentence:
             "dominance": self.dominance,
             "label": self.label,
             "confidence": self.confidence,
-            "prosody": {name: getattr(prosody, name) for name in _PROSODY_FIELDS},
+            "prosody": {
+                "pitch_st": prosody.pitch_st,
+                "rate": prosody.rate,
+                "volume_db": prosody.volume_db,
+                "range": prosody.range,
+            },
             "follows": self.follows,
+            "check": self.check(),
         }
 
+    def check(self) -> str:
+        """A checksum for each of `CHECKED`, by which a reader tells what a user has corrected."""
+        prosody = self.prosody
+        # Adding 0 makes -0.0 plain 0, and single precision forgives a tool that rounds.
+        numbers = _CHECKED_NUMBERS.pack(
+            self.confidence + 0,
+            self.valence + 0,
+            self.arousal + 0,
+            self.dominance + 0,
+            prosody.pitch_st + 0,
+            prosody.rate,
+            prosody.volume_db + 0,
+            prosody.range,
+        )
+        return _CHECKSUMS.pack(
+            crc_hqx(self.label.encode(errors="replace"), 1),
+            crc_hqx(numbers[:4], 1),
+            crc_hqx(numbers[4:8], 1),
+            crc_hqx(numbers[8:16], 1),
+            crc_hqx(numbers[16:], 1),
+        ).hex("-", 2)
 
-_PROSODY_FIELDS = [each.name for each in fields(Prosody)]
+
+CHECKED = ("label", "confidence", "valence", "arousal and dominance", "prosody")
+_CHECKED_NUMBERS = Struct(">8f")
+_CHECKSUMS = Struct(">5H")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,8 @@
 """Files and standard input, as pieces of text."""
 
-import os
-import stat
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -45,12 +44,11 @@ def read_pieces(
     """
     if path == STDIN and sys.stdin is None:
         raise IntoneError("standard input is closed")
-    source = sys.stdin.fileno() if path == STDIN else path
-    with open(source, "rb", buffering=0, closefd=path != STDIN) as file:
+    with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
         lookahead: Lookahead = "window"
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        if not file.seekable():
             lookahead = "none" if live else "line" if lines else "window"
-        chunks = iter(partial(os.read, file.fileno(), _PIECE_BYTES), b"")
+        chunks = iter(partial(file.read1, _PIECE_BYTES), b"")  # type: ignore[union-attr]
         yield from decode_pieces(
             chunks, name=input_name(path), encoding=encoding, lookahead=lookahead
         )

@@ -1,9 +1,15 @@
 """`intone convert`."""
 
+import os
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from intone.cli import complaint
 from intone.cli.options import (
     CLASSIFYING,
     LANGUAGE,
@@ -14,20 +20,116 @@ from intone.cli.options import (
     main_options,
 )
 
+if TYPE_CHECKING:
+    from intone.conversion import Format
+    from intone.frontend import Frontend
+
+_STANDARD = "-"
+
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option("-o", "--output", metavar="PATH", help="A file, or a folder for several inputs.")
 @click.option("--to", type=click.Choice(["ssml", "jsonl"]), default="ssml", help="Default: ssml.")
+@click.option("--stream/--no-stream", help="Write each sentence as soon as it ends, one a line.")
+@click.option("--jobs", type=int, default=1, metavar="N", help="Files at once; -1: every core.")
 @main_options(*LANGUAGE, *READING, *CLASSIFYING, *PROSODY, *RENDERING)
-def convert(options: Options, files: tuple[str, ...], to: str) -> None:
+def convert(
+    options: Options, files: Sequence[str], output: str | None, to: str, stream: bool, jobs: int
+) -> None:
     """Turn text into SSML or JSON Lines. Reads standard input if no file is named."""
-    import json
+    from intone.conversion import Format
 
-    for frontend, pieces in options.inputs(options.frontend(), files):
-        if to == "ssml":
-            sys.stdout.writelines(frontend.renderer.document(frontend.batches(pieces)))
-            print()
-            continue
-        for batch in frontend.batches(pieces):
-            for sentence in batch:
-                print(json.dumps(sentence.as_dict(), ensure_ascii=False))
+    if jobs < 1 and jobs != -1:
+        raise click.UsageError(f"jobs must be 1 or more, or -1 for every core, not {jobs}")
+    if output == "" or "" in files:
+        raise click.UsageError("a file's name is empty")
+    files, output = files or [_STANDARD], output or _STANDARD
+    frontend = options.frontend()
+    form = Format(to, stream, options.encoding, by_extension="from_" not in options.given)
+    config = [options.config] if options.config else []
+    if _is_folder(output, files):
+        succeeded = _into_folder(frontend, form, files, output, jobs, config)
+    else:
+        succeeded = _into_one(frontend, form, files, output, config)
+    if not succeeded:
+        click.get_current_context().exit(1)
+
+
+def _is_folder(output: str, files: Sequence[str]) -> bool:
+    if output == _STANDARD:
+        return False
+    path = Path(output)
+    is_device = path.exists() and not path.is_file()
+    names_a_file = (
+        len(files) == 1 or is_device or path.suffix.lower() in (".ssml", ".xml", ".jsonl")
+    )
+    return path.is_dir() or output.endswith(("/", os.sep)) or not names_a_file
+
+
+def _into_one(
+    frontend: "Frontend", form: "Format", files: Sequence[str], output: str, config: list[str]
+) -> bool:
+    from intone.conversion import Conversion
+    from intone.outputs import Protected
+
+    inputs = [0 if name == _STANDARD else name for name in files]
+    Protected([*inputs, *config], frontend.settings).check(1 if output == _STANDARD else output)
+    failures: list[Exception] = []
+
+    def report(error: Exception) -> None:
+        failures.append(error)
+        click.echo(complaint(error), err=True)
+        if len(failures) == len(files):
+            click.get_current_context().exit(1)
+
+    if form.stream or frontend.settings.lines:
+        frontend.warm_up()  # while the first text is still on its way
+    with _opened(output, form.stream) as file:
+        Conversion(frontend, form).write(files, file, report if len(files) > 1 else None)
+    return not failures
+
+
+@contextmanager
+def _opened(output: str, stream: bool) -> Iterator[BinaryIO]:
+    from intone_lexica.storage import atomic_write
+
+    if output == _STANDARD:
+        try:
+            yield sys.stdout.buffer
+        except BrokenPipeError:
+            # The reader has all it wants. What is left in the buffer must not fail again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    else:
+        with (
+            suppress(BrokenPipeError),
+            Path(output).open("wb") if stream else atomic_write(output) as file,
+        ):
+            yield file
+
+
+def _into_folder(
+    frontend: "Frontend",
+    form: "Format",
+    files: Sequence[str],
+    folder: str,
+    jobs: int,
+    config: list[str],
+) -> bool:
+    from intone.batch import convert_files
+    from intone.cli.progress import progress
+
+    if _STANDARD in files:
+        raise click.UsageError(f"{folder} is a folder: name a file with -o for standard input")
+    if Path(folder).is_file():
+        raise click.UsageError(f"{folder} is a file: name a folder with -o")
+    succeeded = True
+    with progress("Converting", len(files)) as advance:
+        for outcome in convert_files(
+            frontend, files, folder, form=form, jobs=jobs, also_protect=config
+        ):
+            if outcome.error:
+                print(complaint(outcome.error), file=sys.stderr)  # the bar replaces sys.stderr
+                succeeded = False
+            advance(1)
+    return succeeded

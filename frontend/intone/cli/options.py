@@ -95,6 +95,7 @@ class Options:
 
     given: dict[str, Any]  # keywords of `Frontend`; a default is absent
     encoding: str | None = None
+    config: str | None = None  # the file's path
 
     def settings(self, **fixed: Any) -> "Settings":
         """The settings, with those over them that the command itself fixes."""
@@ -122,13 +123,38 @@ class Options:
         for path in files or [STDIN]:
             if (reader := self.reader(path)) != frontend.settings.from_:
                 frontend = frontend.with_options(from_=reader)
-            yield frontend, read_pieces(path, encoding=self.encoding, live=live)
+            yield (
+                frontend,
+                read_pieces(path, encoding=self.encoding, live=live, lines=frontend.settings.lines),
+            )
 
 
-def _read_config(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
-    from intone.settings import read_config
+def _read_config(
+    context: click.Context, parameter: click.Parameter, path: str | None
+) -> dict[str, Any]:
+    """The file's settings. Its values for the command's own options become their defaults."""
+    if path is None:
+        return {}
+    from intone import checks
+    from intone.config import option_name
+    from intone.settings import COMMAND_OPTIONS, read_config
 
-    return read_config(path) if path else {}
+    table = read_config(path, context.command.name)
+    context.default_map = defaults = {}
+    for own in context.command.params:
+        key = option_name(own.opts[-1])
+        if own.name and key in table and own.name not in _OPTIONS:
+            values = table[key] if own.multiple and isinstance(table[key], list) else [table[key]]
+            if not all(isinstance(value, str | int | float) for value in values):
+                checks.refuse(table[key], f"{path}: {key}", "a single value")
+            try:
+                written = [str(value) for value in values]  # as if typed, so that 1.5 is not 1
+                defaults[own.name] = written if own.multiple else written[0]
+                own.type_cast_value(context, defaults[own.name])
+            except click.BadParameter as error:
+                raise click.UsageError(f"{path}: {key}: {error.message}") from None
+    settings = {key: value for key, value in table.items() if key not in COMMAND_OPTIONS}
+    return settings | {"config": path, "encoding": table.get("encoding")}
 
 
 def main_options(*names: str) -> Callable[[Command], Command]:
@@ -144,8 +170,12 @@ def main_options(*names: str) -> Callable[[Command], Command]:
             given = config | {name: flag for name, flag in flags.items() if flag not in (None, ())}
             if flags.get("options"):
                 given["options"] = config.get("options", {}) | flags["options"]
-            encoding = given.pop("encoding", None)
-            return command(options=Options(given, encoding), **parameters)
+            encoding, path = given.pop("encoding", None), given.pop("config", None)
+            if encoding is not None:
+                from intone_lexica.decoding import codec_name
+
+                codec_name(str(encoding))
+            return command(options=Options(given, encoding, path), **parameters)
 
         decorated: Command = click.option(
             "--config",
