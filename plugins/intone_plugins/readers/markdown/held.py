@@ -30,11 +30,11 @@ class Pipe:
 Held = Event | Marker | Pipe
 
 
-def spoken(held: list[Held], into: list[Event], in_table: bool, after_words: bool) -> None:
+def spoken(held: list[Held], into: list[Event]) -> None:
     """Emphasis never nests: bold wins over italics."""
     strong = moderate = 0
     level = None
-    for item in _with_commas(held, after_words) if in_table else held:
+    for item in held:
         if isinstance(item, Marker):
             if item.text:
                 into.append(Text(item.text, item.start))
@@ -53,22 +53,29 @@ def spoken(held: list[Held], into: list[Event], in_table: bool, after_words: boo
             into.append(item)
 
 
-def _with_commas(row: list[Held], after_words: bool) -> list[Held]:
-    """A comma between cells that have something to say, since a space would not be heard."""
-    joined: list[Held] = []
-    last = "word" if after_words else ""
-    pipe = None
-    for item in row:
-        if isinstance(item, Pipe):
-            pipe = item
-            continue
-        words = item.text.rstrip() if isinstance(item, Text | Marker) else ""
-        if pipe and (words or (isinstance(item, Marker) and item.strong + item.moderate > 0)):
-            if last:
-                comma = " " if last.endswith(_OWN_PAUSE) else ", "
-                joined.append(Text(comma, pipe.start, pipe.start + len(pipe.text)))
-            pipe, last = None, ""
-        if words or not (pipe and isinstance(item, Text)):
+class Row:
+    """Puts a comma between cells that have something to say, since a space would not be heard."""
+
+    def __init__(self, last_words: str = "") -> None:
+        self._last_words = last_words
+        self._pipe: Pipe | None = None  # with no words after it yet
+
+    def joined(self, items: list[Held]) -> list[Held]:
+        joined: list[Held] = []
+        for item in items:
+            if isinstance(item, Pipe):
+                self._pipe = item
+                continue
+            words = item.text.rstrip() if isinstance(item, Text | Marker) else ""
+            if pipe := self._pipe:
+                if isinstance(item, Text) and item.end is None:
+                    unpadded = item.text.lstrip()
+                    item.text, item.start = unpadded, item.start + len(item.text) - len(unpadded)
+                if words or (isinstance(item, Marker) and item.strong + item.moderate > 0):
+                    if self._last_words:
+                        comma = " " if self._last_words.endswith(_OWN_PAUSE) else ", "
+                        joined.append(Text(comma, pipe.start, pipe.start + len(pipe.text)))
+                    self._pipe, self._last_words = None, ""
             joined.append(item)
-        last = words or last
-    return joined
+            self._last_words = words or self._last_words
+        return joined

@@ -12,7 +12,7 @@ from markdown_it.rules_inline.autolink import AUTOLINK_RE, EMAIL_RE
 
 from intone.events import Event, Text
 from intone_plugins.readers.markdown.emphasis import Run, pair, read_run
-from intone_plugins.readers.markdown.held import Held, Marker, Pipe, spoken
+from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, spoken
 from intone_plugins.readers.scanning import REACH, Scanner, trigger_pattern
 
 _DEEPEST = 8  # open runs, and open brackets; further ones are text
@@ -58,22 +58,21 @@ class Inline(Scanner):
         self._runs: tuple[Run, ...] = ()
         self._openers: list[Marker] = []  # one for each of the runs
         self._brackets: list[tuple[Marker, bool]] = []  # and whether it follows a word
-        self._has_pipes = self._in_row = self._after_words = False
+        self._row: Row | None = None
+        self._may_be_header = False  # it holds a pipe, and only the next line will tell
         self._deadline = _NOTHING_OPEN  # the offset at which open markers become text
 
     def begin(self, offset: int, row: bool = False) -> None:
         """A block starts at this offset."""
         self._text, self._base, self._done = " ", offset - 1, 1
-        self._in_row = self._has_pipes = row
-        self._after_words = not row
-        if row:
-            self._deadline = offset + REACH
+        self._row = Row() if row else None
 
     def end(self, piece: str = "", header: bool = False) -> None:
         """The block ends with this piece. As a table's `header`, its pipes parted cells."""
         self.scan(piece, final=True)
-        self._in_row |= header
-        if self._deadline != _NOTHING_OPEN or self._runs or self._brackets:
+        if header and not self._row:
+            self._row = Row(last_words="The first cell")
+        if self._held or self._runs or self._brackets:
             self._give_up()
 
     def flush(self) -> None:
@@ -88,7 +87,12 @@ class Inline(Scanner):
         self._out.append(event)
 
     def _put(self, event: Event) -> None:
-        (self._out if self._deadline == _NOTHING_OPEN else self._held).append(event)
+        if self._deadline != _NOTHING_OPEN:
+            self._held.append(event)
+        elif self._row:
+            spoken(self._row.joined([event]), self._out)
+        else:
+            self._out.append(event)
 
     def _hold(self, item: Marker | Pipe) -> None:
         if self._deadline == _NOTHING_OPEN:
@@ -104,13 +108,12 @@ class Inline(Scanner):
         self._release()
 
     def _release_if_closed(self) -> None:
-        if not (self._runs or self._brackets or self._has_pipes):
+        if not (self._runs or self._brackets or self._may_be_header):
             self._release()
 
     def _release(self) -> None:
-        spoken(self._held, self._out, self._in_row, self._after_words)
-        self._held, self._deadline = [], _NOTHING_OPEN
-        self._has_pipes, self._after_words = False, True
+        spoken(self._row.joined(self._held) if self._row else self._held, self._out)
+        self._held, self._deadline, self._may_be_header = [], _NOTHING_OPEN, False
 
     def _match(self, pattern: re.Pattern[str], index: int) -> re.Match[str] | None:
         """The match of a pattern that cannot fail, or None while more text could change it."""
@@ -248,9 +251,11 @@ class Inline(Scanner):
         start = self._before_spaces(index)
         self._replace(start, index + 1)
         self._hold(Pipe(self._text[start : index + 1], self._base + start))
-        self._has_pipes = True
-        if self._in_row:
+        if self._row:
             self._runs, self._openers = (), []
+            self._release_if_closed()
+        else:
+            self._may_be_header = True
         return index + 1
 
 
