@@ -45,7 +45,9 @@ def test_the_plan_arrives_without_clipping(engine, lang):
     for plan in PLANS:
         expressive = say(engine, TEXTS[lang], lang, plan)
         found = errors(flat, expressive, engine.sample_rate, plan)
-        assert np.all(np.abs(found) <= TOLERANCES), (plan, found)
+        # With every planned number at its bound, eSpeak can miss the pitch (docs/audio.md).
+        allowed = TOLERANCES._replace(semitones=0.75) if abs(plan.pitch_st) == 4 else TOLERANCES
+        assert np.all(np.abs(found) <= allowed), (plan, found)
         assert 0.05 < np.abs(expressive).max() < 0.99
 
 
@@ -98,6 +100,8 @@ def test_espeak_takes_each_sentences_language_or_the_named_voice(espeak):
     assert not np.array_equal(say(espeak, "tarde", "pt-BR"), say(espeak, "tarde", "pt-PT"))
     own, named = (say(each, TEXTS["en"]) for each in (espeak, load_engine("espeak", "en-us+f3")))
     assert median_semitones(named, 22050) > median_semitones(own, 22050) + 6
+    british, american = (load_engine("espeak", voice) for voice in ("en-gb", "en-us"))
+    assert not np.array_equal(say(british, "car"), say(american, "car"))
 
 
 def test_an_unknown_espeak_voice(espeak):

@@ -1,3 +1,4 @@
+import os
 import runpy
 import subprocess
 import sys
@@ -88,9 +89,12 @@ def test_an_input_is_never_overwritten():
 
 def test_a_terminal_sees_progress(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    Path("in.txt").write_text(HAPPY)
-    assert "100%" in CliRunner().invoke(commands, ["speak", "in.txt", "-o", "out.wav"]).stderr
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "intone", "speak", "-o", "out.wav"]
+    subprocess.run(command, input=HAPPY.encode(), stderr=terminal, check=True)
+    os.close(terminal)
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        assert b"100%" in shown.read(65536)
 
 
 def test_the_example_speaks_before_the_tokens_end():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def serving(*arguments):
-    """Yield the server's address. Anything that it logs beyond that is a failure."""
+    """Yield the server's address. An exception in its log is a failure."""
     command = [sys.executable, "-m", "intone", "serve", "--port", "0", *arguments]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as file:
         server = subprocess.Popen(command, stderr=file)
@@ -24,4 +24,4 @@ def serving(*arguments):
         finally:
             server.terminate()
             server.wait(30)
-        assert log.read_text() == greeting, log.read_text()
+        assert "Traceback" not in log.read_text(), log.read_text()

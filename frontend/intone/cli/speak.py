@@ -1,8 +1,8 @@
 """`intone speak`."""
 
 import shutil
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING
 import click
 
 from intone.cli.options import CLASSIFYING, LANGUAGE, PROSODY, READING, Options, main_options
+from intone.cli.progress import progress
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import atomic_write
 
@@ -56,19 +57,12 @@ class _Script:
                 check_language(sentence.lang)
         return characters
 
+    def sound(self, engine: "Engine", advance: Callable[[float], None]) -> Iterator[bytes]:
+        from intone.audio import pcm_chunks
 
-def _with_progress(sentences: Iterable["Sentence"], characters: int) -> Generator["Sentence"]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(
-        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as progress:
-        task = progress.add_task("Speaking", total=characters)
-        for sentence in sentences:
-            yield sentence
-            progress.advance(task, len(sentence.text))
+        for sentence in self.sentences():
+            yield from pcm_chunks([[sentence]], engine)
+            advance(len(sentence.text))
 
 
 @contextmanager
@@ -93,7 +87,7 @@ def _wav_file(output: str) -> Iterator[IO[bytes]]:
 @main_options("voice", *LANGUAGE, *READING, *CLASSIFYING, *PROSODY)
 def speak(files: tuple[str, ...], output: str, engine: str, options: Options) -> None:
     """Write a WAV through a speech engine. Reads standard input if no file is named."""
-    from intone.audio import load_engine, pcm_chunks, write_wav
+    from intone.audio import load_engine, write_wav
 
     if Path(output).is_file() and any(
         name != "-" and Path(name).samefile(output) for name in files
@@ -108,5 +102,5 @@ def speak(files: tuple[str, ...], output: str, engine: str, options: Options) ->
     ):
         inputs = options.inputs(frontend, files)
         script = _Script(spool, [(each, sum(map(spool.write, pieces))) for each, pieces in inputs])
-        with closing(_with_progress(script.sentences(), script.check(speaker))) as sentences:
-            write_wav(wav, pcm_chunks([sentences], speaker), speaker.sample_rate)
+        with progress("Speaking", script.check(speaker)) as advance:
+            write_wav(wav, script.sound(speaker, advance), speaker.sample_rate)

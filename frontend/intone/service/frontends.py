@@ -60,8 +60,10 @@ class Frontends:
 
 def _warmed(frontend: Frontend) -> Frontend:
     """Load every language's models now, so that no request waits for them."""
-    for lang in ("auto", *installed().names("language")):
+    for lang in installed().names("language"):
         # A model need not know every language. Whoever asks for that one is told.
         with suppress(IntoneError):
-            frontend.with_options(lang=lang, from_="text").analyze("Intone is up and running.")
+            frontend.warm_up(lang)
+    with suppress(IntoneError):
+        frontend.with_options(lang="auto", from_="text").analyze("This loads the detector.")
     return frontend

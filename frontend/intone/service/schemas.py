@@ -103,6 +103,7 @@ class AnalysedSentence(BaseModel):
     confidence: float
     prosody: PlannedProsody
     follows: str
+    check: str = Field(description="Lets `--from jsonl` tell which fields were edited.")
     words: list[AnalysedWord] | None = None
 
 

@@ -1,5 +1,6 @@
 """A token stream over a WebSocket."""
 
+import asyncio
 from contextlib import suppress
 from functools import partial
 
@@ -41,22 +42,23 @@ async def serve_stream(socket: WebSocket, frontends: Frontends, limits: Limits) 
 async def _converse(
     socket: WebSocket, stream: Stream, frontends: Frontends, limits: Limits
 ) -> None:
-    pending = 0  # characters that may still be waiting for their sentence's end
+    # What the stream may still hold: the last message that finished a sentence, and all since.
+    last = since = 0
     while (received := await socket.receive())["type"] == "websocket.receive":
         message = StreamMessage.model_validate_json(
             received.get("text") or received.get("bytes") or ""
         )
-        pending += len(message.text)
-        if pending > limits.body_bytes:
-            raise HTTPException(413, f"over {limits.body_bytes} characters are pending")
-        documents = await frontends.run(pending, partial(_apply, stream, message))
+        since += len(message.text)
+        documents = await frontends.run(last + since, partial(_apply, stream, message))
         for document in documents:
             await socket.send_json({"ssml": document})
         if message.event:
-            pending = 0
             await socket.send_json({"done": message.event})
-        elif documents:
-            pending = min(len(message.text), limits.body_bytes // 2)
+        if documents or message.event:
+            last, since = len(message.text), 0
+        elif since > limits.body_bytes:
+            raise HTTPException(413, f"over {limits.body_bytes} characters are pending")
+        await asyncio.sleep(0)  # a backlog of messages is received without a pause for others
 
 
 def _apply(stream: Stream, message: StreamMessage) -> list[str]:

@@ -22,7 +22,6 @@ from intone_plugins.engines.pitch import median_semitones
 _AMPLITUDE = "50"
 _NEAR_SEMITONES = 0.3
 _NEAR_DURATION = 0.025
-_LARGEST_STEP = 2.0  # semitones; a larger miss is more likely a mismeasurement
 _DAMPING = 0.8
 _TRIES = 4
 # No others reach eSpeak: it opens the files that `audio` and `voice` name.
@@ -61,7 +60,9 @@ class Espeak:
         """How much of a pitch or rate arrives depends on the words, so listen and ask again."""
         plan = sentence.prosody
         flat_pitch = median_semitones(flat, self.sample_rate)
-        asked = replace(plan, volume_db=0)
+        # The dialect's calibration is good to this many semitones. More is a mismeasurement.
+        leeway = 1.5 * abs(plan.range - 1) + 0.15 * abs(plan.pitch_st)
+        asked, lowered = replace(plan, volume_db=0), 0.0
         best, least_miss = flat, inf
         for _ in range(_TRIES):
             sound = self._speak(sentence, asked)
@@ -74,9 +75,9 @@ class Espeak:
             if miss <= 1:
                 break
             if abs(too_high) > _NEAR_SEMITONES:
-                step = max(-_LARGEST_STEP, min(_LARGEST_STEP, too_high))
-                asked = replace(asked, pitch_st=asked.pitch_st - _DAMPING * step)
-            asked = replace(asked, rate=asked.rate * too_long**_DAMPING)
+                lowered = max(-leeway, min(leeway, lowered + _DAMPING * too_high))
+            rate = asked.rate * too_long**_DAMPING
+            asked = replace(asked, pitch_st=plan.pitch_st - lowered, rate=rate)
         return best
 
     def _speak(self, sentence: Sentence, prosody: Prosody) -> Samples:
