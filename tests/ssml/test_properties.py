@@ -89,7 +89,8 @@ def test_requests_are_well_formed_within_the_limit_of_allowed_tags_and_lose_no_t
 )
 @settings(max_examples=200)
 def test_our_own_output_is_unchanged_by_a_second_run(frontend, source, options):
-    first = frontend(from_=source[0], **options).ssml(source[1])
+    # An emoji that is left out counts toward the feeling, and a second run cannot see it.
+    first = frontend(from_=source[0], emoji="keep", **options).ssml(source[1])
     assert frontend(from_="ssml", **options).ssml(first) == first
 
 

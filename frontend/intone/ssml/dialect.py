@@ -81,6 +81,7 @@ class Dialect:
     # element, xml:lang on a `voice` element, or the voice that `voices` names for its locale.
     switch: Literal["s", "every s", "lang", "voice", "voices", "none"] = "none"
     locales: Sequence[str] = ()  # the only ones known, a language's default first; any, if empty
+    regions: Mapping[str, str] = field(default_factory=dict)  # or just what some bare codes become
     voices: Mapping[str, str] = field(default_factory=dict)  # by locale, and "*" for the rest
     multilingual: Collection[str] = ()  # parts of the names of voices that speak any language
     variants: Mapping[str, "Dialect"] = field(default_factory=dict)  # by a pattern in voices' names
@@ -100,7 +101,7 @@ class Dialect:
     @classmethod
     def _from_table(cls, table: dict[str, Any]) -> "Dialect":
         variants = table.pop("variants", {})
-        built = {
+        built: dict[str, Any] = {
             "prosody": {name: Scale(**each) for name, each in table.get("prosody", {}).items()},
             "styles": [Style(**each) for each in table.get("styles", ())],
             "limit": Limit(**table.get("limit", {})),

@@ -1,8 +1,10 @@
 """Spells the elements that a reader or the configuration put in a sentence."""
 
+from dataclasses import replace
+
 from intone.data import Sentence, Tag
 from intone.ssml.dialect import Dialect
-from intone.ssml.tags import Wrapper, escape, wrapper
+from intone.ssml.tags import Wrapper, attribute, escape, wrapper
 from intone.ssml.tree import Nodes, grow
 
 
@@ -37,7 +39,7 @@ class Elements:
         declarations = {
             f"xmlns:{prefix}": namespace
             for prefix, namespace in tag.undeclared
-            if prefix not in dialect.prefixes
+            if prefix not in dialect.prefixes and f"xmlns:{prefix}" not in attributes
         }
         start, end, _ = wrapper(name, {**attributes, **(added or {}), **declarations})
         return Wrapper(start + tag.content, end, tag)
@@ -54,6 +56,27 @@ class Elements:
             elif start:
                 parts.append(f"{start[:-1]}/>")
         return "".join(parts)
+
+
+def with_declarations(sentence: Sentence, root: str) -> Sentence:
+    """The sentence of an SSML input, fit to stand under another input's root."""
+    own_root = sentence.markup[0].tag
+    lost = {
+        key.removeprefix("xmlns:"): value
+        for key, value in own_root.attributes.items()
+        if own_root.name == "speak"
+        and key.startswith("xmlns:")
+        and attribute(key, value) not in root
+    }
+    if not lost:
+        return sentence
+    copies = {
+        tag: replace(tag, undeclared=tuple((lost | dict(tag.undeclared)).items()))
+        for _, tag, _ in sentence.markup
+        if any(f"{prefix}:" in f"{tag.name} {[*tag.attributes]} {tag.content}" for prefix in lost)
+    }
+    markup = tuple(edge._replace(tag=copies.get(edge.tag, edge.tag)) for edge in sentence.markup)
+    return replace(sentence, markup=markup)
 
 
 def _partial_emphasis(sentence: Sentence) -> set[Tag]:

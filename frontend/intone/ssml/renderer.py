@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, starmap
+from itertools import chain, starmap, takewhile
 from math import inf
 
 from intone.data import Sentence
@@ -10,6 +10,7 @@ from intone.settings import Settings
 from intone.ssml.dialect import Dialect, Limit
 from intone.ssml.dividing import Indivisible, divide
 from intone.ssml.draft import Draft
+from intone.ssml.elements import with_declarations
 from intone.ssml.speller import Speller
 from intone.ssml.tags import Piece, Wrappers, wrapper
 from intone.ssml.voicing import voice_locale
@@ -17,6 +18,7 @@ from intone_lexica.errors import IntoneError
 
 Batches = Iterable[list[Sentence]]
 
+_OPENING = 10  # sentences that decide a document's language
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
 # Two that differ, so that each paragraph closes the one before it.
 _Paragraphs = tuple[Wrappers, Wrappers]
@@ -33,6 +35,7 @@ class Renderer:
         self._default_lang = settings.fallback_lang if settings.lang == "auto" else settings.lang
         # With no language in the root, the request's voice sets it.
         self._voice_lang = None if dialect.root_lang else voice_locale(settings.voice)
+        self._lines = settings.lines
         self._paragraphs = _PARAGRAPHS if "p" in dialect.tags else _NO_PARAGRAPHS
         most = inf if settings.max_bytes is None else settings.max_bytes
         self._document_limit = _tightened(dialect.limit, most)
@@ -48,24 +51,25 @@ class Renderer:
         return iter(list(pieces)) if self.limited else pieces
 
     def _document(self, batches: Batches) -> Iterator[str]:
+        opening, batches = _opening(batches)
+        lang = _main_language(opening) if opening else self._default_lang
+        root, home = self._speller.root(opening[0] if opening else None, self._voice_lang or lang)
         spell, line_bytes = self._speller.spell, self.dialect.line_bytes
         gap = " " if self.limited and not line_bytes else "\n"
-        spread = not self.limited and not line_bytes
-        # No line with markup of this many characters is too long, even with its wrappers.
-        short = line_bytes // 5 if line_bytes else inf
-        draft, root, home = None, "", ""
+        draft = Draft(root, self._document_limit, gap, spread=not (self.limited or line_bytes))
+        if not opening:
+            draft.add(self._speller.nothing(home), "")
         paragraph, following = self._paragraphs
         for batch in batches:
             for sentence in batch:
-                if draft is None:
-                    root, home = self._speller.root(sentence, self._voice_lang or sentence.lang)
-                    draft = Draft(root, self._document_limit, gap, spread)
                 if sentence.follows not in _WITHIN_PARAGRAPH:
                     paragraph, following = following, paragraph
+                if sentence.markup:
+                    sentence = with_declarations(sentence, root)
                 pieces = spell(sentence, home, paragraph)
                 if (
                     line_bytes
-                    and (sentence.markup or len(pieces[-1][1]) > short)
+                    and (sentence.markup or len(pieces[-1][1].encode()) > line_bytes // 2)
                     and not Draft(root, self._limit).add(pieces, sentence.text)
                 ):
                     fitted = all(starmap(draft.add, self._parts(sentence, root, home, paragraph)))
@@ -73,17 +77,18 @@ class Renderer:
                     fitted = draft.add(pieces, sentence.text)
                 if not fitted:
                     raise self._over_limit()
-            if draft:
-                yield draft.take()
-        if draft is None:
-            root, home = self._speller.root(None, self._voice_lang or self._default_lang)
-            draft = Draft(root, None)
-            draft.add(self._speller.nothing(home), "")
+            yield draft.take()
         yield draft.finish()
 
-    def requests(self, batches: Batches) -> Iterator[str]:
-        """Complete one-line documents, each as full as the limit allows."""
-        return self._pack(chain.from_iterable(batches), self._paragraphs)
+    def requests(self, batches: Batches, first_lang: str | None = None) -> Iterator[str]:
+        """Complete one-line documents, each as full as the limit allows.
+
+        Lines that are rendered a few at a time pass `first_lang`, as to `each`.
+        """
+        opening, batches = _opening(batches)
+        if opening:
+            lang = first_lang if first_lang and self._lines else _main_language(opening)
+            yield from self._pack(chain.from_iterable(batches), self._paragraphs, lang)
 
     def each(self, sentences: list[Sentence], first_lang: str | None = None) -> list[str]:
         """A complete one-line document for each sentence, or several if it is too long.
@@ -92,16 +97,16 @@ class Renderer:
         """
         documents: list[str] = []
         for sentence in sentences:
-            documents += self._pack((sentence,), _NO_PARAGRAPHS, first_lang)
+            documents += self._pack((sentence,), _NO_PARAGRAPHS, first_lang or sentence.lang)
         return documents
 
     def _pack(
-        self,
-        sentences: Iterable[Sentence],
-        paragraphs: _Paragraphs,
-        first_lang: str | None = None,
+        self, sentences: Iterable[Sentence], paragraphs: _Paragraphs, input_lang: str
     ) -> Iterator[str]:
         speller = self._speller
+        # Where the language is not the voice's, each request's root names its own.
+        by_voice = not self.dialect.root_lang or self.dialect.switch == "voices"
+        fixed_lang = (self._voice_lang or input_lang) if by_voice else None
         draft, home = None, ""
         paragraph, following = paragraphs
         for sentence in sentences:
@@ -113,8 +118,7 @@ class Renderer:
                 ):
                     continue
                 yield draft.finish()
-            first_lang = first_lang or sentence.lang
-            root, home = speller.root(sentence, self._voice_lang or first_lang)
+            root, home = speller.root(sentence, fixed_lang or sentence.lang)
             draft = Draft(root, self._limit)
             pieces = speller.spell(sentence, home, paragraph)
             if not pieces:
@@ -160,3 +164,23 @@ class Renderer:
 def _tightened(limit: Limit, most_bytes: float) -> Limit | None:
     limit = replace(limit, bytes=min(limit.bytes, most_bytes))
     return None if limit == Limit() else limit
+
+
+def _opening(batches: Batches) -> tuple[list[Sentence], Batches]:
+    """The first sentences of the first utterance, and all the batches as they were."""
+    remaining = iter(batches)
+    seen: list[Sentence] = []
+    opening: list[Sentence] = []
+    while len(opening) == len(seen) < _OPENING and (batch := next(remaining, None)) is not None:
+        seen += batch
+        later = takewhile(lambda each: each.follows != "utterance", seen[1:_OPENING])
+        opening = [*seen[:1], *later]
+    return opening, chain([seen], remaining)
+
+
+def _main_language(sentences: list[Sentence]) -> str:
+    """A title such as "I." does not make a book English."""
+    sizes: dict[str, int] = {}
+    for sentence in sentences:
+        sizes[sentence.lang] = sizes.get(sentence.lang, 0) + len(sentence.text)
+    return max(sizes, key=sizes.__getitem__)

@@ -13,6 +13,7 @@ from intone.ssml.tags import Piece, Wrappers, empty, escape, wrapper
 from intone.ssml.tree import Node, Nodes
 from intone.ssml.voicing import Voicing, locale
 
+_CLOSERS = " \"'”’»«“)]%"
 _OUR_MARK = re.compile(r"\d+-\d+")
 
 
@@ -30,11 +31,7 @@ class Speller:
 
     def root(self, first: Sentence | None, home: str) -> tuple[str, str]:
         """The start of a document that begins with this sentence, and the document's language."""
-        if first is None:
-            return self._root(home, None), home
-        if self._dialect.root_lang and self._dialect.switch != "voices":
-            home = first.lang
-        if first.markup and (authored := first.markup[0].tag).name == "speak":
+        if first and first.markup and (authored := first.markup[0].tag).name == "speak":
             home = authored.attributes.get("xml:lang", home)
             return self._root(home, authored), home
         return self._root(home, None), home
@@ -67,8 +64,12 @@ class Speller:
         if attributes := self._prosody(sentence.prosody):
             stop = ""
             if (stops := self._dialect.after_prosody) and sentence.text[-1:] in stops:
-                stop = sentence.text[len(sentence.text.rstrip(stops)) :]
-                stop = stop if body.endswith(stop) and body != stop else ""
+                words = sentence.text.rstrip(stops)
+                # After other punctuation it would be a clause of its own, and be read by name.
+                if words.rstrip(_CLOSERS)[-1:].isalnum() and body.endswith(
+                    sentence.text[len(words) :]
+                ):
+                    stop = sentence.text[len(words) :]
             body = f"<prosody{attributes}>{body.removesuffix(stop)}</prosody>{stop}"
         if voicing.styles and styled and (style := voicing.styles.pick(sentence)):
             body = f"{style.start}{body}{style.end}"
@@ -107,6 +108,10 @@ class Speller:
             after[:0] = self._silent(nodes[spoken[-1] + 1 :], around, voicing, language)
             nodes = nodes[spoken[0] : spoken[-1] + 1]
             only = nodes[0]
+            if len(nodes) == 1 and not isinstance(only, str) and only.tag.name == "audio":
+                # Its text only stands in for the sound, which plays once however long that is.
+                outer = self._wrappers([*around, only.tag], voicing, language)
+                return [*before, (outer, self._elements.inline(only.children)), *after]
             if len(nodes) > 1 or isinstance(only, str) or not tree.is_wrapper(only.tag):
                 break
             around.append(only.tag)
@@ -147,9 +152,6 @@ class Speller:
             assert isinstance(node, Node)
             if node.children and tree.is_wrapper(node.tag):
                 pieces += self._silent(node.children, [*around, node.tag], voicing, language)
-            elif node.children and node.tag.name == "audio":  # once, however long its text
-                outer = self._wrappers([*around, node.tag], voicing, language)
-                pieces.append((outer, self._elements.inline(node.children)))
             elif not around and (node.tag.name == "voice" or tree.is_vendors(node.tag)):
                 pieces.append(((), self._elements.inline([node])))
             else:
@@ -184,7 +186,11 @@ def _pause(dialect: Dialect, milliseconds: int) -> str:
 
 
 def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> str:
-    attributes = {**dialect.root, **(authored.attributes if authored else {})}
+    attributes = dict(dialect.root)
+    if authored:
+        attributes |= authored.attributes
+        for prefix, namespace in authored.undeclared:
+            attributes.setdefault(f"xmlns:{prefix}", namespace)
     if dialect.root_lang or "xml:lang" in attributes:
         attributes["xml:lang"] = locale(dialect, lang, voice) or lang
     return wrapper("speak", attributes).start + (authored.content if authored else "")

@@ -67,8 +67,6 @@ def grow(sentence: Sentence, accepts: Callable[[Tag], bool]) -> Nodes:
             stack.pop()
             if not parent.children and not tag.authored:
                 stack[-1].children.pop()
-            # The text in `audio` is heard only if the sound is not.
-            parent.spoken &= tag.name != "audio"
             stack[-1].spoken |= parent.spoken
     if done < len(text):
         top.children.append(text[done:])

@@ -24,7 +24,7 @@ def locale(dialect: Dialect, lang: str, voice: str | None) -> str | None:
     """A language tag as the synthesizer knows it, or None if it lacks the language."""
     known = dialect.locales or dialect.voices
     if not known:
-        return lang
+        return dialect.regions.get(lang, lang)
     same = [
         tag for tag in (voice_locale(voice), *known) if tag and _language(tag) == _language(lang)
     ]

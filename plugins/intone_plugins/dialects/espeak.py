@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from intone.data import Edge, Sentence, Tag
 
-# Two opening brackets start phonemes, also with characters between them that it ignores.
-_PHONEMES = re.compile(r"\[(?=[\u00ad\u200c]*\[)")
+# `[[` starts phonemes, also with characters inside that it ignores. After `]]` it reads a tag aloud.
+_PHONEMES = re.compile(r"([][])(?=[\u00ad\u200c]*\1)")
 # It copies an alias as written, entities and all.
 _UNSAFE_ALIAS = re.compile(r'[&<>"]|\[.*\[')
 _SECONDS = re.compile(r"\+?(\d*\.?\d+)s")
@@ -16,7 +16,7 @@ def prepare(sentence: Sentence) -> Sentence:
     text = sentence.text
     if sentence.markup:
         return _mend_text(_mend_markup(_speak_aliases(sentence)))
-    if "[" in text or (text[-1:] == "." and not text[-2:-1].isalpha()):
+    if "[" in text or "]" in text or (text[-1:] == "." and not text[-2:-1].isalpha()):
         return _mend_text(sentence)
     return sentence
 
@@ -27,8 +27,8 @@ def _mend_text(sentence: Sentence) -> Sentence:
     # Before an end tag, a stop that follows no letter is read as "dot", or makes an ordinal.
     # `</s>` ends the sentence just as well.
     text = sentence.text
-    stop = len(text) - 1
-    if stop < 1 or text[-1] != "." or text[-2] == ".":
+    stop = len(text.rstrip("."))
+    if not stop or len(text) - stop not in (1, 2):  # three are an ellipsis
         return sentence
     if text[-2].isalpha() and all(edge.offset != stop for edge in sentence.markup):
         return sentence
@@ -73,7 +73,7 @@ def _spliced(sentence: Sentence, start: int, end: int, new: str) -> Sentence:
         sentence,
         text=sentence.text[:start] + new + sentence.text[end:],
         markup=tuple(
-            edge._replace(offset=edge.offset + growth) if edge.offset >= end else edge
+            edge._replace(offset=max(start, edge.offset + growth)) if edge.offset > start else edge
             for edge in sentence.markup
         ),
     )

@@ -1,6 +1,7 @@
 """Reads SSML, and keeps the author's elements where they stand. Offsets count the text content."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from intone.data import Boundary, Tag
@@ -8,7 +9,7 @@ from intone.events import Break, Close, Event, Open, SetLanguage, Text
 from intone.settings import Settings
 from intone.ssml.tags import escape, wrapper
 from intone.ssml.tree import INDIVISIBLE
-from intone_plugins.readers.ssml_names import Scope
+from intone_plugins.readers.ssml_names import resolve
 from intone_plugins.readers.ssml_parsing import XmlStream
 
 DEEPEST = 100
@@ -37,7 +38,7 @@ _LONGEST_RUN = 4096
 @dataclass(slots=True)
 class _Element:
     tag: Tag
-    scope: Scope
+    namespaces: Mapping[str, str]
     lang: str | None  # of the sentences that end in it
     atomic: bool
     ends: Boundary | None = None
@@ -50,7 +51,6 @@ class SsmlReader:
         self._xml = XmlStream(self._start, self._end, self._text)
         self._stack: list[_Element] = []
         self._events: list[Event] = []
-        self._documents = 0
         self._offset = 0
         # Elements after a break wait for text, so that they leave with the sentence they precede.
         self._held: list[Event] = []
@@ -58,7 +58,8 @@ class SsmlReader:
         self._after_tag = False
         self._after_voice = False
         self._run = ""  # atomic text, up to the next tag
-        self._lang_due = False
+        self._lang_due = False  # a new language waits until the sentence before it has left
+        self._spoke = False  # since it began to wait
         self._unread: list[str] = []
         self._unread_from = 0  # the depth of the element whose content that is, if any
         self._unread_size = 0
@@ -83,16 +84,14 @@ class SsmlReader:
         stack = self._stack
         if len(stack) >= DEEPEST:
             raise self._xml.error(f"elements are nested more than {DEEPEST} deep")
-        parent = stack[-1] if stack else _Element(Tag(""), Scope(), None, False)
-        scope = Scope(parent.scope)
+        parent = stack[-1] if stack else _Element(Tag(""), {}, None, False)
         try:
-            # Only the first root is written, if several documents become one.
-            tag = scope.tag(name, attributes, bool(stack) or not self._documents)
+            tag, namespaces = resolve(name, attributes, parent.namespaces)
         except ValueError as error:
             raise self._xml.error(str(error)) from None
         name = tag.name
         element = _Element(
-            tag, scope, parent.lang, parent.atomic or name == "s" or name in INDIVISIBLE
+            tag, namespaces, parent.lang, parent.atomic or name == "s" or name in INDIVISIBLE
         )
         if self._unread_from:
             self._keep(_start_tag(tag))
@@ -115,7 +114,7 @@ class SsmlReader:
                 element.lang = tag.attributes["xml:lang"]
         stack.append(element)
         if element.lang != parent.lang:
-            self._lang_due = True
+            self._lang_due, self._spoke = True, False
             if not self._recent:
                 self._set_language()
         if name in _UNREAD or "xmlns" in tag.attributes:
@@ -128,7 +127,7 @@ class SsmlReader:
             self._keep(f"</{self._stack.pop().tag.name}>")
             return
         self._end_run()
-        if self._lang_due:
+        if self._lang_due and self._spoke:
             self._set_language()
         element = self._stack.pop()
         name = element.tag.name
@@ -141,10 +140,9 @@ class SsmlReader:
         if parent is None:
             self._release()
             self._break("utterance")
-            self._documents += 1
         elif element.ends:
             self._break(element.ends)
-        if element.lang != (parent.lang if parent else None):
+        if element.lang != (parent.lang if parent else None) and not self._lang_due:
             if self._recent and self._between_sentences():
                 self._break("sentence")
             self._set_language()
@@ -178,7 +176,8 @@ class SsmlReader:
         self._events.append(Text(text, start, atomic=atomic))
         self._recent = (self._recent + text).rstrip()[-8:] + " " * text[-1].isspace()
         self._after_tag = False
-        self._after_voice &= text.isspace()
+        if not text.isspace():
+            self._after_voice, self._spoke = False, True
 
     def _extend_run(self, text: str) -> None:
         self._run += text
@@ -238,6 +237,8 @@ class SsmlReader:
     def _break(self, kind: Boundary) -> None:
         self._events.append(Break(kind))
         self._recent = ""
+        if self._lang_due:
+            self._set_language()
 
     def _between_sentences(self) -> bool:
         return not self._recent or bool(_STOPPED.search(self._recent))
