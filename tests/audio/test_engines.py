@@ -104,6 +104,11 @@ def test_espeak_takes_each_sentences_language_or_the_named_voice(espeak):
     assert not np.array_equal(say(british, "car"), say(american, "car"))
 
 
+def test_a_language_that_espeak_lacks_is_still_spoken(espeak, caplog):
+    assert np.array_equal(say(espeak, "Go home.", "qaa"), say(espeak, "Go home."))
+    assert "lacks the language 'qaa'" in caplog.text
+
+
 def test_an_unknown_espeak_voice(espeak):
     with pytest.raises(IntoneError, match="no voice 'nobody': espeak-ng --voices"):
         load_engine("espeak", "nobody")
@@ -135,7 +140,9 @@ def test_missing_and_damaged_piper_voices(piper, tmp_path, monkeypatch):
         raise ConnectionError("no route")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    with pytest.raises(IntoneError, match=r"cannot download .*no route.*rhasspy/piper-voices"):
+    with pytest.raises(
+        IntoneError, match=r"cannot download .*ConnectionError.*rhasspy/piper-voices"
+    ):
         load_engine("piper", "xx_XX-nobody-low")
     model = tmp_path / "own.onnx"
     with pytest.raises(IntoneError, match=r"neither an \.onnx file nor a name like"):

@@ -87,6 +87,11 @@ def test_an_input_is_never_overwritten():
     assert Path("in.txt").read_text() == HAPPY
 
 
+def test_a_wav_never_gets_another_formats_name():
+    with pytest.raises(IntoneError, match="only WAV is written"):
+        speak("-o", "out.MP3")
+
+
 def test_a_terminal_sees_progress(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     screen, terminal = os.openpty()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PIECE = 8192
 _CHARACTERS_A_SECOND = 14  # an unhurried voice
+_OTHER_FORMATS = (".aac", ".aiff", ".flac", ".m4a", ".m4b", ".mp3", ".ogg", ".opus")
 
 
 @dataclass
@@ -89,6 +90,8 @@ def speak(files: tuple[str, ...], output: str, engine: str, options: Options) ->
     """Write a WAV through a speech engine. Reads standard input if no file is named."""
     from intone.audio import load_engine, write_wav
 
+    if Path(output).suffix.lower() in _OTHER_FORMATS:
+        raise IntoneError(f"{output}: only WAV is written; name a .wav, or pipe -o - to an encoder")
     if Path(output).is_file() and any(
         name != "-" and Path(name).samefile(output) for name in files
     ):

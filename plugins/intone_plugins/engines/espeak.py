@@ -1,10 +1,12 @@
 """eSpeak NG, which reads the `espeak` dialect from a pipe."""
 
 import io
+import logging
 import shutil
 import subprocess
 import wave
 from dataclasses import replace
+from functools import lru_cache
 from math import inf
 
 import numpy as np
@@ -26,6 +28,13 @@ _DAMPING = 0.8
 _TRIES = 4
 # No others reach eSpeak: it opens the files that `audio` and `voice` name.
 _SAFE_TAGS = ("emphasis", "phoneme", "prosody", "say-as", "sub")
+_LAST_RESORT = "en"
+
+logger = logging.getLogger("intone")
+
+
+class _NoSuchVoice(IntoneError):
+    pass
 
 
 class Espeak:
@@ -42,10 +51,16 @@ class Espeak:
         # The voice is named on the command line, and a language in the SSML would outweigh it.
         dialect = replace(installed().get("dialect", "espeak")(), root_lang=False, switch=None)
         self._renderer = Renderer(dialect, Settings(dialect="espeak"))
-        self.sample_rate, _ = self._run(".", "en")
+        self._voice_for = lru_cache(maxsize=256)(self._find_voice)
+        self.sample_rate, _ = self._run(".", voice or _LAST_RESORT)
 
-    def check_language(self, tag: str) -> None:
-        self._run(".", tag)
+    def _find_voice(self, lang: str) -> str:
+        try:
+            self._run(".", lang.lower())
+        except _NoSuchVoice:
+            logger.warning("eSpeak NG lacks the language %r: its English voice reads it", lang)
+            return _LAST_RESORT
+        return lang.lower()
 
     def synthesize(self, sentence: Sentence) -> Samples:
         markup = tuple(edge for edge in sentence.markup if _is_safe(edge.tag))
@@ -82,16 +97,16 @@ class Espeak:
 
     def _speak(self, sentence: Sentence, prosody: Prosody) -> Samples:
         documents = self._renderer.each([replace(sentence, prosody=prosody)])
-        return trimmed(self._run("\n".join(documents), sentence.lang)[1])
+        voice = self._voice or self._voice_for(sentence.lang)
+        return trimmed(self._run("\n".join(documents), voice)[1])
 
-    def _run(self, ssml: str, lang: str) -> tuple[int, Samples]:
-        voice = self._voice or lang.lower()
+    def _run(self, ssml: str, voice: str) -> tuple[int, Samples]:
         done = subprocess.run(
             [*self._command, "-v", voice], input=f"{ssml}\n".encode(), capture_output=True
         )
         complaint = " ".join(done.stderr.decode(errors="replace").split())
         if done.returncode and "voice does not exist" in complaint:
-            raise IntoneError(f"eSpeak NG has no voice {voice!r}: espeak-ng --voices lists them")
+            raise _NoSuchVoice(f"eSpeak NG has no voice {voice!r}: espeak-ng --voices lists them")
         if done.returncode or not done.stdout.startswith(b"RIFF"):
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
         with wave.open(io.BytesIO(done.stdout)) as wav:

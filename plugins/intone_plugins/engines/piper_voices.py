@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from intone.registry import describe
 from intone_lexica.errors import IntoneError
 
 REPOSITORY = "rhasspy/piper-voices"
@@ -41,6 +40,6 @@ def _fetch(voice: str, file: str) -> Path:
         return Path(hf_hub_download(REPOSITORY, file))
     except Exception as error:  # the hub's own, its HTTP client's, or the disk's
         raise IntoneError(
-            f"cannot download Piper voice {voice} ({describe(error)[:80]}): check the name and the "
+            f"cannot download Piper voice {voice} ({type(error).__name__}): check the name and the "
             f"network, or give the path of an .onnx file; {WHERE}"
         ) from error
