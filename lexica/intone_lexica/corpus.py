@@ -107,7 +107,7 @@ def _renumbered(pairs: Matrix, numbers: NDArray[np.int32], size: int) -> Matrix:
 def _count_shard(text: str, window: int) -> Counts:
     """Count only the pairs that read forward, in the order in which words are met."""
     forms: dict[str, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(forms.__getitem__, _TOKEN.findall(text)), np.int32)
+    written = np.fromiter(map(forms.__getitem__, _TOKEN.findall(text)), np.int32)
     firsts: dict[str, tuple[int, str]] = {}
 
     def number(form: str) -> int:
@@ -118,7 +118,7 @@ def _count_shard(text: str, window: int) -> Counts:
             return _NOT_A_WORD
         return firsts.setdefault(key, (len(firsts), form))[0]
 
-    tokens = np.fromiter(map(number, forms), np.int64, len(forms))[tokens]
+    tokens = np.fromiter(map(number, forms), np.int64, len(forms))[written]
     lines = np.cumsum(tokens == _LINE_END)[tokens >= 0]
     tokens = tokens[tokens >= 0]
     size = len(firsts)

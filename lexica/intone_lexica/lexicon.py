@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -150,6 +151,8 @@ class FullLexicon(Lexicon):
     def __init__(self, contents: Contents, path: Path | None = None) -> None:
         self.path = path
         self.entries, self._estimator, self.metadata = self._contents = contents
+        # Folding merges a few words of feeling with words that carry none: μίσος and μισός.
+        self._content_spellings = frozenset(self.metadata.get("content_spellings", ()))
 
     @classmethod
     def build(
@@ -205,8 +208,12 @@ class FullLexicon(Lexicon):
             values[estimated], nearest = self._estimator.estimate(self.entries, wanted)
             for row, key, near in zip(estimated, wanted, nearest, strict=True):
                 keys[row], kinds[row] = near, self._kind_by_part(words[row], key, near)
-        for row in (kinds == NAME_IF_CAPITALIZED).nonzero()[0]:
+        for row in (kinds == NAME_IF_CAPITALIZED).nonzero()[0].tolist():
             kinds[row] = Kind.name if words[row].istitle() else Kind.content
+        if self._content_spellings:
+            for row in kinds.nonzero()[0].tolist():
+                if normalize("NFC", words[row].lower()) in self._content_spellings:
+                    kinds[row] = Kind.content
         return Ratings(values, sources, kinds, keys)
 
     def _respell(self, key: str) -> tuple[str, int]:
@@ -241,7 +248,7 @@ class FullLexicon(Lexicon):
             is_name = word.istitle() and not self.metadata.get("capitalized_nouns")
             return Kind.name if is_name else Kind.content
         kind = self.entries.kinds[self.entries.trie[nearest]]
-        return int(kind) if kind in (Kind.name, Kind.group, Kind.number) else Kind.content
+        return Kind.content if kind == Kind.function else int(kind)
 
     def _apply(self, words: Sequence[str], base: Ratings) -> None:
         # An expanded lexicon rates every name and pronoun too, without meaning them to carry

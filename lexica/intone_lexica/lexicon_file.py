@@ -36,14 +36,14 @@ def quantized(values: NDArray[np.floating]) -> NDArray[np.int8]:
 
 
 def dequantized(steps: NDArray[np.int8]) -> NDArray[np.float32]:
-    values = steps / np.float32(_STEPS)
+    values: NDArray[np.float32] = np.divide(steps, _STEPS, dtype=np.float32)
     values[steps == _NOT_RATED] = np.nan
     return values
 
 
 def write_lexicon(path: str | os.PathLike[str], contents: Contents) -> None:
     entries, estimator, metadata = contents
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "keys": np.frombuffer(entries.trie.tobytes(), np.uint8),
         "values": quantized(entries.values),
         "kinds": entries.kinds,

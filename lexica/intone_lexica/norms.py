@@ -25,10 +25,10 @@ _NAMES = {
 }
 # What may stand beside a dimension's name when the column holds the mean of all raters.
 _MEAN = frozenset(
-    "m mn mean means avg average media média mittelwert mw sum all total tot overall score rating "  # noqa: SIM905
+    "m mn mean means avg average media média mittelwert mw sum all total tot overall score rating "
     "ratings norm value scale to".split()
 )
-_SPREAD = frozenset("sd std stdev dev se sem var variance n rat count dp dt".split())  # noqa: SIM905
+_SPREAD = frozenset("sd std stdev dev se sem var variance n rat count dp dt".split())
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"})
 
 
@@ -57,8 +57,8 @@ class Norms:
         np.add.at(sums, rows, np.nan_to_num(values))
         np.add.at(counts, rows, ~np.isnan(values))
         means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
-        rated = counts.any(axis=1)
-        kept = [at for row, at in first.values() if rated[row]]
+        rated = np.flatnonzero(counts.sum(axis=1))
+        kept = np.array([at for _, at in first.values()], np.intp)[rated].tolist()
         kept_notes = {name: [cells[at] for at in kept] for name, cells in (notes or {}).items()}
         return cls([words[at] for at in kept], means[rated].astype(np.float32), kept_notes)
 

@@ -24,7 +24,7 @@ class Kind(IntEnum):
     content = 0
     function = 1
     number = 2
-    name = 3
+    name = 3  # type: ignore[assignment]  # a member's own .name still works
     group = 4
     punctuation = 5
 

@@ -5,6 +5,7 @@ rated again, starting from what the other four say of its words' translations an
 neighbours in a multilingual encoder's space.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -19,10 +20,11 @@ from intone_lexica.regression import Floats, radial
 from intone_lexica.similarity import Points
 from lexica.recipes.core import Core
 from lexica.recipes.embeddings import EmbeddingCache
+from lexica.recipes.vocabulary import PIPELINES
 
 _ENCODERS = ("labse", "minilm")
-_SHARPNESS = 1.0
-_NOISE = 0.15
+_SHARPNESS = 1.5
+_NOISE = 0.2
 _BATCH = 2000
 _NEIGHBOUR_SHARPNESS = 20
 _NEIGHBOUR_DIMENSIONS = 256
@@ -52,13 +54,15 @@ def centred(vectors: Floats) -> NDArray[np.float32]:
 
 def place(core: Core, encoders: Sequence[EmbeddingCache]) -> Points:
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 5), dtype=np.float32)
-    return Points.fused(
-        [
-            centred(core.vectors),
-            *(centred(encoder.vectors(core.spellings)) for encoder in encoders),
-            sparse.csr_array(grams.fit_transform(core.keys)),
-        ]
+    # The small pipelines share each vector among 25 words, so theirs count for less.
+    shares = np.array([2 if PIPELINES[core.code].endswith("_lg") else 1, 1, 0.5, 0.6], np.float32)
+    blocks = (
+        centred(core.vectors),
+        *(centred(encoder.vectors(core.spellings)) for encoder in encoders),
+        sparse.csr_array(grams.fit_transform(core.keys)),
     )
+    scaled = map(operator.mul, blocks, np.sqrt(shares / shares.sum()))
+    return Points(tuple(scaled), np.ones(len(core.keys), bool))
 
 
 def regress(core: Core, points: Points, features: Floats | None) -> Floats:
@@ -95,7 +99,7 @@ def neighbour_ratings(
     sample = np.vstack([vectors[::5] for vectors in aligned.values()])
     axes = linalg.eigh(sample.T @ sample)[1][:, -_NEIGHBOUR_DIMENSIONS:]
     reduced = {code: normalize(vectors @ axes) for code, vectors in aligned.items()}
-    nearby = {}
+    nearby: dict[str, Floats] = {}
     for code, points in reduced.items():
         others = [(core.code, len(core.training.words)) for core in cores if core.code != code]
         anchors = np.vstack([reduced[other][:size] for other, size in others])

@@ -22,11 +22,11 @@ def lexicon() -> None:
 
 
 @lexicon.command()
-@click.argument("words", nargs=-1)
+@click.argument("asked", metavar="[WORDS]...", nargs=-1)
 @click.option("--lang", metavar="TAG", help="en (default), de, el, pt, es, or that of --lexicon.")
 @click.option("--json", "as_json", is_flag=True, help="JSON Lines, one for each word.")
 @main_options("lexicon", "encoding")
-def lookup(options: Options, words: Sequence[str], lang: str | None, as_json: bool) -> None:
+def lookup(options: Options, asked: Sequence[str], lang: str | None, as_json: bool) -> None:
     """Show the valence, arousal and dominance of WORDS, and where they come from.
 
     Without WORDS, reads standard input, a word a line.
@@ -35,7 +35,7 @@ def lookup(options: Options, words: Sequence[str], lang: str | None, as_json: bo
     show = _json_line if as_json else _text_line
     if not as_json:
         click.echo(f"{'word':<20} valence  arousal  dominance  source     kind")
-    for batch in [words] if words else _lines(options.encoding):
+    for batch in [asked] if asked else _lines(options.encoding):
         values, sources, kinds, _ = chosen.rate(batch)
         rounded = (values.astype(float).round(4) + 0).tolist()  # + 0 turns -0.0 into 0.0
         click.echo("\n".join(map(show, batch, rounded, sources.tolist(), kinds.tolist())))

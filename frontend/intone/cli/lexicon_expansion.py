@@ -112,7 +112,7 @@ class _Request:
 
         named = {role: getattr(self, f"{role}_column") for role in ("word", *DIMENSIONS)}
         columns = {role: name for role, name in named.items() if name is not None}
-        scales = {}
+        scales: dict[str, tuple[float, float]] = {}
         # A scale for one dimension wins over a scale for all.
         for name, _, ends in sorted(text.lower().rpartition("=") for text in self.scale):
             if name and name not in DIMENSIONS:
