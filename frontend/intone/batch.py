@@ -1,9 +1,10 @@
 """Converts many files into a folder, on any of joblib's back ends."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
@@ -24,7 +25,6 @@ class Outcome:
     source: Path
     output: Path
     error: Exception | None = None
-    notices: list[str] = field(default_factory=list, repr=False)
 
 
 def convert_files(
@@ -77,34 +77,52 @@ def _in_parallel(
     settings = settings.changed(
         **{k: Path(v).absolute() for k, v in paths.items() if isinstance(v, str | os.PathLike)}
     )
+    run = _Run(os.urandom(16), Path.cwd(), settings, form)
     # The longest first, so that no worker is left with one at the end.
-    tasks.sort(key=lambda task: -task.source.stat().st_size if os.path.isfile(task.source) else 0)  # noqa: PTH113
-    run = os.urandom(16)
+    tasks.sort(key=_size, reverse=True)
     parallel = Parallel(n_jobs=min(jobs, len(tasks)), return_as="generator_unordered")
     noticed: set[str] = set()
-    for outcome in parallel(
-        delayed(_in_worker)(run, settings, form, task.source.absolute(), task.output.absolute())
-        for task in tasks
-    ):
-        for notice in outcome.notices:
+    for outcome, notices in parallel(delayed(_in_worker)(run, task) for task in tasks):
+        for notice in notices:
             if notice not in noticed:
                 noticed.add(notice)
                 logger.warning("%s", notice)
         yield outcome
 
 
+def _size(task: Outcome) -> int:
+    try:
+        return task.source.stat().st_size
+    except OSError:
+        return 0
+
+
+@dataclass(frozen=True)
+class _Run:
+    """What a worker needs to know."""
+
+    token: bytes
+    directory: Path
+    settings: Settings
+    form: Format
+
+
 _worker_frontend: dict[bytes, Frontend] = {}  # of the latest run, so that its caches stay warm
 
 
-def _in_worker(run: bytes, settings: Settings, form: Format, source: Path, output: Path) -> Outcome:
-    notices = BufferingHandler(capacity=10_000)
+def _in_worker(run: _Run, task: Outcome) -> tuple[Outcome, list[str]]:
+    notices, thresholds = BufferingHandler(capacity=10_000), gc.get_threshold()
     if not logger.hasHandlers():  # a process of its own, whose notices the caller gives once
         logger.addHandler(notices)
+        gc.set_threshold(100_000)  # as in the command: the chain makes no cycles to look for
     try:
-        if (frontend := _worker_frontend.get(run)) is None:
+        if (frontend := _worker_frontend.get(run.token)) is None:
             _worker_frontend.clear()
-            frontend = _worker_frontend[run] = Frontend(**vars(settings))
-        outcome = _convert(Conversion(frontend, form), Outcome(source, output))
+            frontend = _worker_frontend[run.token] = Frontend(**vars(run.settings))
+        base = Path() if Path.cwd() == run.directory else run.directory
+        local = Outcome(base / task.source, base / task.output)
+        error = _convert(Conversion(frontend, run.form), local).error
     finally:
         logger.removeHandler(notices)
-    return replace(outcome, notices=[record.getMessage() for record in notices.buffer])
+        gc.set_threshold(*thresholds)
+    return replace(task, error=error), [record.getMessage() for record in notices.buffer]

@@ -78,7 +78,7 @@ class Conversion:
             if self._form.stream:
                 yield "".join([f"{document}\n" for document in renderer.each(batch, lang)])
                 continue
-            for document in renderer.requests(self._to_line_end(batch, batches)):
+            for document in renderer.requests(self._to_line_end(batch, batches), lang):
                 yield f"{document}\n"
 
     def _to_line_end(self, first: Batch, following: Iterator[Batch]) -> Iterator[Batch]:

@@ -160,6 +160,8 @@ def _reconcile(sentence: Sentence, edited: set[str]) -> None:
     if label in _SIGNS:
         sentence.label = label
         if "label" in edited and "valence" not in edited:
+            if "arousal and dominance" not in edited:  # they came of the same misreading
+                sentence.arousal = sentence.dominance = 0.0
             sentence.valence = _SIGNS[label] * max(abs(sentence.valence), _CLEAR_VALENCE)
         elif "valence" in edited and "label" not in edited:
             polar = "positive" if sentence.valence > 0 else "negative"

@@ -13,6 +13,7 @@ _HEAD = 1000  # of a line, at most, decide what it is
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 # In a paragraph, a line that starts with a letter goes on with it, so such lines pass in bulk.
 _NOTABLE_LINE_END = re.compile(r"\n(?:(?![^\W\d_])|(?<=[ \\]\n)|(?<=[ \\]\r\n))")
+_SURELY_NEW_BLOCK = re.compile(r"\r?\n|[-*] [^\W_]")  # which saves a second scan at the end
 _CONTAINERS = re.compile(
     r"""(?: [ \t]*+ (?: > (?![\d=])
                       | (?P<item> [-*+•] (?=\s|$) | (?P<number>[0-9]{1,3}) [.)] (?=[ \t]+\S) )
@@ -91,6 +92,11 @@ class MarkdownReader:
             if self._line is not None:
                 at = self._rest_of_line(text, at)
                 continue
+            if text[at] == "\n" and not (self._fence or self._hidden):
+                self._end_block()
+                self._in_table = False
+                at += 1
+                continue
             end = text.find("\n", at, at + _HEAD)
             head = text[at : end if end >= 0 else at + _HEAD]
             used = self._start_line(head, self._base + at, end >= 0 or final or len(head) == _HEAD)
@@ -115,7 +121,7 @@ class MarkdownReader:
             part = part.replace("\n", " ").replace("\r", " ")
             if end >= 0:
                 part += "\n" if tail.removesuffix("\r").endswith(("  ", "\\")) else " "
-            if end < 0 or (flows and not text.startswith("\n", end + 1)):
+            if end < 0 or (flows and not _SURELY_NEW_BLOCK.match(text, end + 1)):
                 self._inline.scan(part)
             else:
                 self._end_block(part)
@@ -132,6 +138,9 @@ class MarkdownReader:
         """How many characters at the line's start are markers, or None if it is too soon to say."""
         if self._fence or self._hidden:
             return self._literal_line(head, offset) if whole else None
+        if head[:1].isalpha() and not (self._block or self._in_table):  # as most paragraphs start
+            self._in_list, self._quotes, self._margin = False, 0, self._margin or 0
+            return self._start_block("text", head, 0, 0, offset)
         containers = _CONTAINERS.match(head)
         assert containers is not None
         start = containers.end()

@@ -30,6 +30,10 @@ class Pipe:
 Held = Event | Marker | Pipe
 
 
+def emphasis(level: str) -> Open:
+    return Open(Tag("emphasis", {"level": level}))
+
+
 def spoken(held: list[Held], into: list[Event]) -> None:
     """Emphasis never nests: bold wins over italics."""
     strong = moderate = 0
@@ -45,7 +49,7 @@ def spoken(held: list[Held], into: list[Event]) -> None:
                 if level:
                     into.append(Close())
                 if wanted:
-                    into.append(Open(Tag("emphasis", {"level": wanted})))
+                    into.append(emphasis(wanted))
                 level = wanted
         elif isinstance(item, Pipe):
             into.append(Text(item.text, item.start))

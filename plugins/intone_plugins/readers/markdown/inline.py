@@ -10,14 +10,20 @@ from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline.autolink import AUTOLINK_RE, EMAIL_RE
 
-from intone.events import Event, Text
+from intone.events import Close, Event, Text
 from intone_plugins.readers.markdown.emphasis import Run, pair, read_run
-from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, spoken
+from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, emphasis, spoken
 from intone_plugins.readers.scanning import REACH, Scanner, trigger_pattern
 
 _DEEPEST = 8  # open runs, and open brackets; further ones are text
 _NOTHING_OPEN = sys.maxsize
 _TRIGGERS = {skip: trigger_pattern("\\`*_~[]<&|", True, skip) for skip in (False, True)}
+
+# Nearly all emphasis is a few plain words, which need no parser.
+_PLAIN_EMPHASIS = re.compile(
+    r"(?<!\d)(\*\*?)([^\W_]++(?:[ ,'’-]++[^\W_]++)*+(?:[:!?](?=\*\*))?)\1(?=[^*\d])"
+)
+_MAY_END_SENTENCE = re.compile(r"[.!?;…]\W*(?:\s|$)|^\W+$")
 
 # Each of these matches as far as the text could still become the whole; a group marks its end.
 _RUN = re.compile(r"\*+|_+|~+|`+")
@@ -69,7 +75,8 @@ class Inline(Scanner):
 
     def end(self, piece: str = "", header: bool = False) -> None:
         """The block ends with this piece. As a table's `header`, its pipes parted cells."""
-        self.scan(piece, final=True)
+        if piece or self._done < len(self._text) or self._skipping:
+            self.scan(piece, final=True)
         if header and not self._row:
             self._row = Row(last_words="The first cell")
         if self._held or self._runs or self._brackets:
@@ -122,6 +129,12 @@ class Inline(Scanner):
         return None if not found.lastindex and self._may_grow(index, found.end()) else found
 
     def _delimiter(self, index: int) -> int | None:
+        is_free = self._deadline == _NOTHING_OPEN and not (self._runs or self._row)
+        if is_free and (plain := _PLAIN_EMPHASIS.match(self._text, index, index + REACH)):
+            self._replace(index, plain.end())
+            words = Text(plain[2], self._base + plain.start(2))
+            self._out += (emphasis("strong" if plain[1] == "**" else "moderate"), words, Close())
+            return plain.end()
         if (found := self._match(_RUN, index)) is None:
             return None
         end = found.end()
@@ -186,7 +199,8 @@ class Inline(Scanner):
         if code[0] == code[-1] == " " and len(code) > 2:
             code, start = code[1:-1], start + 1
         self._replace(index, closing.end())
-        self._put(Text(code, self._base + start, atomic=len(code) < 80 and not code.isalnum()))
+        atomic = len(code) < 80 and _MAY_END_SENTENCE.search(code) is not None
+        self._put(Text(code, self._base + start, atomic=atomic))
         return closing.end()
 
     def _open_bracket(self, index: int) -> int | None:

@@ -1,0 +1,85 @@
+import tracemalloc
+from itertools import chain, repeat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from intone import IntoneError
+from intone_lexica.decoding import decode, decode_pieces
+
+WESTERN = ["Sí.", "¿Qué?", "Não.", "Ação", "É ótimo!", "„Spaß“", "Grüße\r\n", "It’s 20°C, £5…"]
+GREEK = ["Ναι.", "Γεια σου", "ΟΧΙ", "Το iPhone 15 Pro Max", '[words]\n"χαρά" = {valence = 0.9}']
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+SAVED = [(text, encoding) for text in WESTERN for encoding in ("cp1252", *UNICODE)] + [
+    (text, encoding) for text in GREEK for encoding in ("cp1253", *UNICODE)
+]
+
+
+def in_chunks(data, size, **how):
+    chunks = (data[at : at + size] for at in range(0, len(data), size))
+    return "".join(decode_pieces(chunks, name="it", **how))
+
+
+@pytest.mark.parametrize(("text", "encoding"), SAVED)
+def test_a_short_file_reads_the_same_in_each_encoding_however_it_is_cut(text, encoding):
+    data = text.encode(encoding)
+    assert decode(data, name="it") == in_chunks(data, 1) == text
+    assert in_chunks(data, 1, lookahead="line") == in_chunks(data, 3, encoding=encoding) == text
+
+
+@given(st.text(st.characters(codec="utf-8", min_codepoint=4)), st.integers(1, 9))
+def test_utf8_is_never_taken_for_anything_else(text, size):
+    text = "A" + text
+    for lookahead in ("window", "line", "none"):
+        assert in_chunks(text.encode(), size, lookahead=lookahead) == text
+
+
+@pytest.mark.parametrize(
+    ("ending", "encoding"), [("Grüße", "utf-8"), ("Não.", "cp1252"), ("Γεια σου", "cp1253")]
+)
+@pytest.mark.parametrize("opening", ["Plain", "“Quoted”"])
+def test_the_deciding_byte_may_come_late_and_memory_stays_flat(opening, ending, encoding):
+    decode("é".encode("cp1252"), name="it")  # imports the detector
+    chunks = chain(
+        [opening.encode(encoding)], repeat(b"word " * 10_000, 200), [ending.encode(encoding)]
+    )
+    tracemalloc.start()
+    tail = ""
+    for piece in decode_pieces(chunks, name="it"):
+        tail = (tail + piece)[-20:]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert tail.endswith("word " + ending)
+    assert peak < 2_000_000
+
+
+def test_control_characters_are_not_taken_for_an_encoding():
+    for data in (b"a\x00b", b"Hi\x00 there \x03", b"\x00\x01\x02\x03Hi", b"Caf\xe9\x1b[0m\x07"):
+        assert decode(data, name="it") == data.decode("cp1252")
+
+
+def test_a_named_encoding_settles_doubt_but_a_byte_order_mark_wins():
+    assert decode("Η Apple".encode("cp1253"), name="it", encoding="Windows-1253") == "Η Apple"
+    assert decode("é".encode("utf-8-sig"), name="it", encoding="cp1252") == "é"
+    assert decode("Hi".encode("utf-16-be"), name="it", encoding="UTF16") == "Hi"
+
+
+@pytest.mark.parametrize(
+    ("data", "how", "message"),
+    [
+        (b"%PDF-1.7", {"lookahead": "none"}, "it is a PDF file"),
+        (b"PK\x03\x04", {}, "it is a Word"),
+        (bytes(range(256)) * 4, {}, "it is binary"),
+        (b"caf\xe9 noir", {"lookahead": "none"}, "as UTF-8 at byte 3.*--encoding"),
+        ("Grüße, schön ".encode() + b"\xff", {}, "as UTF-8 at byte 16"),
+        ("Καλημέρα".encode()[:-1], {}, "as UTF-8 at byte 14"),
+        ("Hello".encode("utf-16")[:-1], {}, "as UTF-16-LE at byte 10"),
+        ("Grüße".encode("cp850"), {}, "as CP1252 at byte 2"),
+        (b"a", {"encoding": "klingon"}, "unknown encoding 'klingon'"),
+    ],
+)
+@pytest.mark.parametrize("size", [1, 100])
+def test_what_is_not_text_gets_its_cause(data, how, message, size):
+    with pytest.raises(IntoneError, match=message):
+        in_chunks(data, size, **how)
