@@ -190,9 +190,8 @@ def test_marks_name_the_offsets(frontend):
     assert "mark" not in frontend().ssml(text)
 
 
-def test_a_pause_longer_than_the_vendor_allows_is_several():
-    expected = '<break time="10000ms"/><break time="2500ms"/><s>'
-    assert expected in one("polly", "Yes.", pause_ms=12_500)
+def test_a_pause_longer_than_the_vendor_allows_is_shortened():
+    assert '<speak><break time="10000ms"/><s>' in one("alexa", "Yes.", pause_ms=12_500)
 
 
 def test_a_voices_name_stays_a_value():

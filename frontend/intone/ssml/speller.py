@@ -160,6 +160,8 @@ class Speller:
         return pieces
 
     def _wrappers(self, around: list[Tag], voicing: Voicing, language: dict[str, str]) -> Wrappers:
+        if told := [tag.attributes["xml:lang"] for tag in around if "xml:lang" in tag.attributes]:
+            voicing = self._voicing(told[-1], voicing.home)
         ours = voicing.voice
         voices = [tag for tag in around if tag.name == "voice"]
         if self._dialect.switch != "voices":
@@ -179,10 +181,9 @@ def _is_our_mark(tag: Tag) -> bool:
 def _pause(dialect: Dialect, milliseconds: int) -> str:
     if "break" not in dialect.tags or milliseconds <= 0:
         return ""
-    longest = dialect.longest_break_ms or milliseconds
-    times = [min(longest, left) for left in range(milliseconds, 0, -longest)]
-    fixed = dialect.inner_break or {}
-    return "".join([empty("break", {**fixed, "time": f"{time}ms"}) for time in times])
+    # Not several in a row: Alexa counts them together, and rejects the response.
+    time = min(milliseconds, dialect.longest_break_ms or milliseconds)
+    return empty("break", {**(dialect.inner_break or {}), "time": f"{time}ms"})
 
 
 def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> str:

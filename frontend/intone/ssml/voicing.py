@@ -35,6 +35,7 @@ class Voicing:
     """The tags around sentences in `lang`, in a document whose language is `home`."""
 
     def __init__(self, dialect: Dialect, settings: Settings, lang: str, home: str) -> None:
+        self.home = home
         voice = settings.voice
         tag = locale(dialect, lang, voice)
         foreign = tag != locale(dialect, home, voice)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from intone.data import Edge, Sentence, Tag
 
-# `[[` starts phonemes, also with characters inside that it ignores. After `]]` it reads a tag aloud.
+# `[[` starts phonemes, even with ignored characters inside. After `]]` it reads a tag aloud.
 _PHONEMES = re.compile(r"([][])(?=[\u00ad\u200c]*\1)")
 # It copies an alias as written, entities and all.
 _UNSAFE_ALIAS = re.compile(r'[&<>"]|\[.*\[')

@@ -41,6 +41,7 @@ class _Element:
     namespaces: Mapping[str, str]
     lang: str | None  # of the sentences that end in it
     atomic: bool
+    whole: Tag | None = None  # the indivisible element that it is, or stands in
     ends: Boundary | None = None
 
 
@@ -71,7 +72,7 @@ class SsmlReader:
     def flush(self, final: bool) -> list[Event]:
         if final:
             self._xml.finish()
-        if not any(each.tag.name in INDIVISIBLE for each in self._stack):
+        if self._stack and not self._stack[-1].whole:
             self._end_run()
         self._release()
         return self._taken()
@@ -90,9 +91,9 @@ class SsmlReader:
         except ValueError as error:
             raise self._xml.error(str(error)) from None
         name = tag.name
-        element = _Element(
-            tag, namespaces, parent.lang, parent.atomic or name == "s" or name in INDIVISIBLE
-        )
+        whole = parent.whole or (tag if name in INDIVISIBLE else None)
+        atomic = parent.atomic or name == "s" or bool(whole)
+        element = _Element(tag, namespaces, parent.lang, atomic, whole)
         if self._unread_from:
             self._keep(_start_tag(tag))
             stack.append(element)
@@ -109,9 +110,10 @@ class SsmlReader:
                 element.ends = "sentence"  # its text is no part of the next sentence
             if element.ends or (name == "voice" and self._after_voice):
                 self._break(element.ends or "sentence")
-            # A foreign phrase in the middle of a sentence does not set the sentence's language.
-            if "xml:lang" in tag.attributes and self._between_sentences():
-                element.lang = tag.attributes["xml:lang"]
+        # A foreign phrase in the middle of a sentence does not set the sentence's language.
+        at_start = not self._recent if parent.atomic else self._between_sentences()
+        if at_start and not parent.whole:
+            element.lang = tag.attributes.get("xml:lang", parent.lang)
         stack.append(element)
         if element.lang != parent.lang:
             self._lang_due, self._spoke = True, False
@@ -183,9 +185,9 @@ class SsmlReader:
         self._run += text
         if len(self._run) <= _LONGEST_RUN:
             return
-        if whole := next((each for each in self._stack if each.tag.name in INDIVISIBLE), None):
+        if whole := self._stack[-1].whole:
             if len(self._run) > LONGEST_INDIVISIBLE:
-                raise self._too_long(whole.tag)
+                raise self._too_long(whole)
             return
         # An endless `s` leaves in parts, so that memory stays flat.
         done = 0
@@ -198,6 +200,8 @@ class SsmlReader:
     def _end_run(self) -> None:
         run, self._run = self._run, ""
         self._speak(run, self._offset - len(run), True)
+        if run and self._recent and self._stack[-1].whole:
+            self._recent += "_"  # a stop in it ends no sentence
 
     def _keep(self, xml: str) -> None:
         self._unread.append(xml)
