@@ -27,6 +27,8 @@ class Assembler:
         self._markup = MarkupQueue()
         self._unspoken: deque[tuple[int, str]] = deque(maxlen=_MOST_UNSPOKEN)
         self._source_end = 0
+        self._runs: list[str] = []  # fed to the segmenter together, which costs less
+        self._length = 0  # of all spoken text, those runs included
         self.passes_analyses = False  # the reader gives whole sentences
 
     def take(self, events: Iterable[Event | Sentence]) -> list[Sentence]:
@@ -34,22 +36,30 @@ class Assembler:
         done: list[Sentence] = []
         for event in events:
             if isinstance(event, Text):
-                done += self._text(event)
+                if event.atomic:
+                    done += self._fed()
+                    self._gather(event)
+                    done += self._fed(atomic=True)
+                else:
+                    self._gather(event)
             elif isinstance(event, Break):
+                done += self._fed()
                 done += self.finish(event.kind)
             elif isinstance(event, Open):
-                self._markup.open(self._segmenter.length, event.tag)
+                self._markup.open(self._length, event.tag)
             elif isinstance(event, Close):
-                self._markup.close(self._segmenter.length)
+                self._markup.close(self._length)
             elif isinstance(event, Unspoken):
-                self._unspoken.append((self._segmenter.length, event.text))
+                done += self._fed()
+                self._unspoken.append((self._length, event.text))
             elif isinstance(event, SetLanguage):
+                done += self._fed()
                 self._tracker.impose(event.tag)
             else:
                 event.text = " ".join(UNSPEAKABLE.sub("", event.text).split())
                 done.append(event)
                 self.passes_analyses = True
-        return done
+        return done + self._fed()
 
     def finish(self, boundary: Boundary) -> list[Sentence]:
         """All that is pending, which `boundary` ends."""
@@ -66,10 +76,10 @@ class Assembler:
     def expect_opening(self) -> None:
         self._segmenter.expect_opening()
 
-    def _text(self, run: Text) -> list[Sentence]:
-        text, spoken = run.text, self._segmenter.length
+    def _gather(self, run: Text) -> None:
+        text, spoken = run.text, self._length
         if not text:
-            return []
+            return
         self._offsets.add(spoken, run.start, run.end)
         self._source_end = run.start + len(text) if run.end is None else run.end
         if UNSPEAKABLE.search(text):
@@ -78,7 +88,14 @@ class Assembler:
                 removed += len(found[0])
                 self._offsets.add(spoken + found.end() - removed, run.start + found.end(), None)
             text = UNSPEAKABLE.sub("", text)
-        return self._completed(self._segmenter.feed(text, run.atomic), last=False)
+        self._runs.append(text)
+        self._length += len(text)
+
+    def _fed(self, atomic: bool = False) -> list[Sentence]:
+        if not self._runs:
+            return []
+        text, self._runs = "".join(self._runs), []
+        return self._completed(self._segmenter.feed(text, atomic), last=False)
 
     def _completed(self, sentences: list[Sentence], last: bool) -> list[Sentence]:
         if sentences:

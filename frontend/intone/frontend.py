@@ -1,7 +1,6 @@
 """The library's entry point."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from intone.chain import Chain
@@ -46,7 +45,7 @@ class Frontend:
     def with_options(self, **options: Any) -> "Frontend":
         """A front end like this one but for those options. It shares all that it can."""
         other = object.__new__(Frontend)
-        other._prepare(replace(self.settings, **options), like=self)
+        other._prepare(self.settings.changed(**options), like=self)
         return other
 
     def __getstate__(self) -> Settings:

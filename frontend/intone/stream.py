@@ -17,14 +17,12 @@ class Stream:
     def __init__(self, start: Callable[[], Run], renderer: Renderer) -> None:
         self._start = start
         self._renderer = renderer
-        self._run = start()
+        self.reset()
 
     def feed(self, piece: str) -> list[str]:
         """The documents that this piece finishes."""
         if len(piece) > BATCH:
-            return [
-                each for batch in self._run.batches(piece) for each in self._renderer.each(batch)
-            ]
+            return [each for batch in self._run.batches(piece) for each in self._documents(batch)]
         sentences = self._run.read(piece)
         return self._render(sentences) if sentences else []
 
@@ -39,19 +37,27 @@ class Stream:
 
     def flush(self) -> list[str]:
         """Whatever was pending. The stream goes on, in the same language."""
-        return self._renderer.each(self._run.flush(final=False))
+        return self._documents(self._run.flush(final=False))
 
     def close(self) -> list[str]:
         """Whatever was pending, as the input's end. What is fed next is a new input."""
-        run, self._run = self._run, self._start()
-        return self._renderer.each(run.flush(final=True))
+        try:
+            return self._documents(self._run.flush(final=True))
+        finally:
+            self.reset()
 
     def reset(self) -> None:
         """Drop what is pending, as when the listener interrupts, and start a new input."""
         self._run = self._start()
+        self._first_lang: str | None = None
 
     def _render(self, sentences: list[Sentence]) -> list[str]:
-        return self._renderer.each(self._run.analyse(sentences))
+        return self._documents(self._run.analyse(sentences))
+
+    def _documents(self, sentences: list[Sentence]) -> list[str]:
+        if sentences and self._first_lang is None:
+            self._first_lang = sentences[0].lang
+        return self._renderer.each(sentences, self._first_lang)
 
 
 async def stream_async(

@@ -1,6 +1,5 @@
 """The languages of one front end, each with its word table."""
 
-import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -15,10 +14,7 @@ from intone.settings import Settings
 from intone.tokens import WordTable
 from intone_lexica import Lexicon
 
-logger = logging.getLogger("intone")
-
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
-_DIMENSIONS = ("valence", "arousal", "dominance")
 
 
 class Vocabulary:
@@ -108,9 +104,5 @@ class Vocabulary:
         if self._own_lexicon is not None and self._own_lexicon is not lexicon:
             lexicon = lexicon.overridden_by(self._own_lexicon)
         if self._own_words:
-            entries = {
-                word: tuple(values.get(name, float("nan")) for name in _DIMENSIONS)
-                for word, values in self._own_words.items()
-            }
-            lexicon = lexicon.overridden_by(Lexicon.from_entries(entries))
+            lexicon = lexicon.overridden_by(Lexicon.from_entries(self._own_words))
         return lexicon

@@ -31,6 +31,16 @@ class _Commands(click.Group):
             args = ["convert", *args]
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has all it wants. What is left in the buffer must not fail again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        return result
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -75,11 +85,6 @@ def main() -> None:
     logging.basicConfig(format="intone: %(message)s")
     try:
         status = commands.main(prog_name="intone", standalone_mode=False)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has all it wants. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         status = error.exit_code
