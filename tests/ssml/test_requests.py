@@ -89,7 +89,10 @@ def test_each_part_has_the_prosody_and_only_the_first_the_mark_and_pause():
 
 
 def test_prosody_gives_way_before_text_does():
-    assert split(sentence("Yes.", **GLAD), max_bytes=40) == ["<speak><p><s>Yes.</s></p></speak>"]
+    for limit in (40, 95):  # the second has room for the prosody and a few letters
+        assert split(sentence("Wonderful.", **GLAD), max_bytes=limit) == [
+            "<speak><p><s>Wonderful.</s></p></speak>"
+        ]
 
 
 def test_a_sub_is_never_cut():

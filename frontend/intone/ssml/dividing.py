@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from intone.data import FLAT, Edge, Sentence, Tag
 from intone.ssml.tree import INDIVISIBLE
@@ -15,6 +15,7 @@ Fits = Callable[[Sentence, bool], bool]
 
 _NEVER, _IN_A_WORD, _SPACE, _CLAUSE = range(4)
 _CLAUSE_ENDS = frozenset(",;:·.!?…—–")
+_LONGEST_WORD = 64
 _JOINER = "\u200d"
 
 
@@ -34,10 +35,14 @@ def divide(sentence: Sentence, fits: Fits) -> Iterator[tuple[Sentence, bool]]:
         return _part(model, atoms[start:end], opened.copy())
 
     while first < len(cuts):
-        # Our additions give way before the text does.
+        # Our additions give way before a word is cut.
+        near = cuts[first : first + _LONGEST_WORD]
+        word = next((cut for cut in near if ranks[cut] >= _SPACE), near[0])
         plain = replace(sentence, prosody=FLAT, pause_ms=0)
-        for model, marked in ((sentence, not start), (plain, False)):
-            if fits(part(model, cuts[first]), marked):
+        for end, (model, marked) in product(
+            (word, near[0]), ((sentence, not start), (plain, False))
+        ):
+            if fits(part(model, end), marked):
                 break
         else:
             raise Indivisible(part(plain, cuts[first]))
