@@ -17,6 +17,7 @@ __all__ = [
     "POLARITIES",
     "TOPICS",
     "classify",
+    "defer_to_user",
     "lexicon_vad",
     "polarity_predictions",
     "sentence_features",
@@ -85,6 +86,16 @@ def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) ->
     return _predictions(names, np.where(sure, top, 1 - top), vad)
 
 
+def defer_to_user(sentences: Sequence[Sentence], vad: Matrix, polarity: Matrix) -> None:
+    """Let the words of the user's own lexicon prevail over another model's verdicts, in place."""
+    for tokens in tokens_of(sentences):
+        reading = read(tokens)
+        if reading.has_own_words:
+            parts = vad[tokens.places], polarity[tokens.places]
+            defer_to_own_words(reading, *parts)
+            vad[tokens.places], polarity[tokens.places] = parts
+
+
 def word_contributions(sentence: Sentence) -> list[float]:
     """For each of `sentence.words`, the sentence's valence less its valence without that word.
 
@@ -146,7 +157,7 @@ def _topics(tokens: Tokens) -> Matrix:
     if network is None:
         result[:, -1] = 1
     else:
-        result[:, :-1] = softmax(network.meaning(tokens)[:, : len(TOPICS)])
+        result[:, :-1] = softmax(network.meaning(tokens)[:, : len(TOPICS)]).round(6)
         result[:, -1] = network.topic_threshold
     return result
 

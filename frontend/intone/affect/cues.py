@@ -90,7 +90,10 @@ class Cues:
             reject_unknown(lists, [*_LISTS, "capitalized_nouns"], str(path))
             self.capitalized_nouns = bool(lists.get("capitalized_nouns"))
             for name, code in _LISTS.items():
-                for key in map(fold, lists.get(name, ())):
+                listed = lists.get(name, [])
+                if not (isinstance(listed, list) and all(isinstance(x, str) for x in listed)):
+                    raise IntoneError(f"{path}: {name} must be a list of words and phrases")
+                for key in filter(None, (fold(entry).strip("_ ") for entry in listed)):
                     home = phrases if " " in key else self.words
                     home[key] = home.get(key, 0) | code
         self.phrases = Phrases([*self.idioms, *((key, Meaning(c)) for key, c in phrases.items())])

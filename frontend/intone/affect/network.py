@@ -102,13 +102,14 @@ class Network:
             if places:
                 index = np.array(places)
                 vectors[index] = vectors[index] @ matrix
+        # The first column counts the words, whatever their degree.
+        counted = vectors[:, 0] * reading.shares
         vectors *= (reading.shares * reading.degrees)[:, None]
+        vectors[:, 0] = counted
         pooled = np.empty((len(tokens.starts), 2 * WIDTH))
         sums = np.add.reduceat(vectors, tokens.starts)
-        # The count of words is in the first column; the degree of a word must not raise it.
-        sums[:, 0] = np.add.reduceat(vectors[:, 0] / reading.degrees, tokens.starts)
-        pooled[:, :WIDTH] = sums / np.sqrt(sums[:, :1] / UNIT + 2)
-        pooled[:, WIDTH:] = np.maximum.reduceat(vectors, tokens.starts)
+        np.divide(sums, np.sqrt(sums[:, :1] / UNIT + 2), out=pooled[:, :WIDTH])
+        np.maximum(np.maximum.reduceat(vectors, tokens.starts), 0, out=pooled[:, WIDTH:])
         return pooled
 
     def outputs(self, pooled: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,0 +1,58 @@
+"""The neural classifier: slower than the default, and more often right."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone import affect
+from intone.affect.network import softmax
+from intone.data import Prediction, Sentence
+from intone_lexica.errors import IntoneError
+from intone_lexica.storage import load_arrays
+from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
+
+ADAPTER = Path(__file__).parent.parent / "models" / "neural-adapter.npz"
+KIND, FORMAT_VERSION = "neural adapter", 1
+
+
+class Neural:
+    """A multilingual encoder, by its name on Hugging Face or its folder, plus our adapter.
+
+    `fast` computes in bfloat16: some times faster on processors that have it, but a sentence's
+    values then vary in the second or third decimal with the others in its batch.
+    """
+
+    def __init__(
+        self, task: str = "sentiment", encoder: str | Path = ENCODER, fast: bool = False
+    ) -> None:
+        if not isinstance(fast, bool):
+            raise IntoneError(f"fast is true or false, not {fast!r}")
+        self.task = task
+        self._options = (task, encoder, fast)
+        metadata, arrays, _ = load_arrays(ADAPTER, kind=KIND, version=FORMAT_VERSION)
+        self._encoder = AdaptedEncoder(str(encoder), arrays, fast)
+        self._head, self._bias = arrays["head"].astype(float), arrays["bias"].astype(float)
+        self._topic_threshold = float(metadata["topic_threshold"])
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
+        outputs = self._outputs(sentences)
+        vad, polarity = outputs[:, :3].clip(-1, 1), softmax(outputs[:, 3:6])
+        affect.defer_to_user(sentences, vad, polarity)
+        if self.task == "domain":
+            return affect.topic_predictions(softmax(outputs[:, 6:]), self._topic_threshold, vad)
+        return affect.polarity_predictions(np.minimum(polarity, 1), vad)
+
+    def topic_shares(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
+        """(n, 7): the probability of each of `intone.affect.TOPICS`, however unsure."""
+        return softmax(self._outputs(sentences)[:, 6:])
+
+    def _outputs(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
+        texts = [f"{sentence.text} {sentence.unspoken}".strip() for sentence in sentences]
+        outputs: NDArray[np.float64] = self._encoder.encode(texts) @ self._head + self._bias
+        return outputs
+
+    def __reduce__(self) -> tuple[type["Neural"], tuple[str, str | Path, bool]]:
+        # A worker loads the encoder itself, instead of being sent a gigabyte.
+        return type(self), self._options

@@ -1,0 +1,58 @@
+"""Write the shipped default models from the students in a work folder.
+
+python -m plugins.recipes.sentence_models.calibrate WORK
+
+The constants were chosen on the dev splits: `python -m tests.benchmarks.accuracy $DATA --dev`.
+"""
+
+from pathlib import Path
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+
+from intone.affect import network
+from intone_lexica import LANGUAGES
+from intone_lexica.storage import save_arrays
+from intone_plugins.classifiers.neural import ADAPTER
+
+from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED
+
+# Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
+# weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
+RATED_WEIGHTS = (0.65, 0.6, 0.9)
+FELT_WEIGHTS = (0.5, 0.6, 0.25)
+# Added to the logits of negative, neutral and positive.
+_LEANINGS = dict.fromkeys(LANGUAGES, (0.0, 0.0, 0.0))
+_TOPIC_THRESHOLD = 0.5
+
+
+def public_outputs() -> NDArray[np.float64]:
+    """(9, 6): from the outputs of training to the public VAD and the polarity logits."""
+    matrix = np.zeros((POLARITY.stop, 6))
+    matrix[RATED, :3] = np.diag(RATED_WEIGHTS)
+    matrix[FELT, :3] = np.diag(FELT_WEIGHTS)
+    matrix[POLARITY, 3:] = POLARITY_GAIN * np.eye(3)
+    return matrix
+
+
+@click.command()
+@click.argument("work", type=click.Path(exists=True, path_type=Path))
+def main(work: Path) -> None:
+    for code in LANGUAGES:
+        arrays = dict(np.load(work / f"{code}-student.npz"))
+        arrays["output"] = arrays["output"] @ public_outputs()
+        arrays["output_bias"] = arrays["output_bias"] @ public_outputs()
+        arrays["output_bias"][3:] += _LEANINGS[code]
+        arrays["topic_threshold"] = np.array(_TOPIC_THRESHOLD)
+        save_arrays(
+            ADAPTER.parent / network.FILE_NAME.format(code=code),
+            kind=network.KIND,
+            version=network.FORMAT_VERSION,
+            metadata={"language": code, "licence": "CC-BY-SA-4.0"},
+            arrays=arrays,
+        )
+
+
+if __name__ == "__main__":
+    main()

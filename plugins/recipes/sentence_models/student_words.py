@@ -1,0 +1,148 @@
+"""The words that a default model holds, and the pretrained features that it learns from."""
+
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from intone.affect.cues import cues_in
+from intone.affect.network import rating_terms
+from intone_lexica import Kind, Lexicon, fold
+from intone_lexica.lexicon import DATA
+from intone_plugins.languages import load_language
+from lexica.recipes.embeddings import EmbeddingCache
+from lexica.recipes.vocabulary import load_vocabulary
+
+FREQUENT_WORDS = 40_000
+ENCODED = 768 + 384
+_LEAST_SYMBOL_COUNT = 8
+# Two forms are one word if their cosine, less this share of their gap in valence, is high enough.
+_LEAST_LIKENESS, _VALENCE_GAP_COST = 0.68, 0.4
+# Endings that differ only in gender, and in the case and number that go with it.
+_GENDER_ENDINGS = {
+    "en": ["man woman", "men women", "er ress", "or ress"],
+    "de": [" e er es en em", " in", " innen", "e in", "en innen", "mann frau"],
+    "el": [
+        "οσ η α ο ια",
+        "οι εσ α",
+        "ουσ εσ",
+        "ου ησ ασ",
+        "ησ α ρια",
+        "ησ εσ",
+        "υσ ια υ",
+        "ασ ισσα",
+    ],
+    "es": ["o a", "os as", " a", "es as", "e a", "ón ona", "án ana"],
+    "pt": ["o a", "os as", " a", "es as", "ão ona", "ão ã", "om oa", "au á", "eu eia"],
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """Each key belongs to one entry; the forms of a word in all genders share theirs."""
+
+    entries: dict[str, int]
+    features: NDArray[np.float16]  # by entry: both encoders, the spaCy vector, the lexicon
+    felt: NDArray[np.bool_]  # by entry: whether it may carry feeling
+    topical: NDArray[np.bool_]
+
+
+def _unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
+    vectors = vectors.astype(np.float32)
+    unit: NDArray[np.float32] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
+    return unit
+
+
+def _ties(
+    code: str,
+    keys: list[str],
+    meaning: NDArray[np.float32],
+    valence: NDArray[np.float32],
+    tiable: NDArray[np.bool_],
+) -> list[int]:
+    """For each word, the first of those that differ from it in a gender ending alone."""
+    number = {key: row for row, key in enumerate(keys) if tiable[row]}
+    first = list(range(len(keys)))
+
+    def root(row: int) -> int:
+        while first[row] != row:
+            row = first[row]
+        return row
+
+    def likeness(one: int, other: int) -> float:
+        gap = abs(valence[one] - valence[other])
+        return float(meaning[one] @ meaning[other] - _VALENCE_GAP_COST * gap)
+
+    for listed in _GENDER_ENDINGS[code]:
+        endings = listed.split(" ")
+        for key, row in number.items():
+            for ending in endings:
+                stem = key.removesuffix(ending)
+                if key.endswith(ending) and len(stem) >= 3:
+                    for other in (number.get(stem + each, row) for each in endings):
+                        if other < row and likeness(row, other) > _LEAST_LIKENESS:
+                            low, high = sorted((root(row), root(other)))
+                            first[high] = low
+    return [root(row) for row in range(len(keys))]
+
+
+def model_words(
+    code: str, counts: Counter[str], pipelines: Path, cache: Path, encoders: list[EmbeddingCache]
+) -> Words:
+    """The language's frequent words, and the punctuation and emoji that `counts` has often."""
+    vocabulary = load_vocabulary(code, pipelines, cache)
+    lexicon, cues = Lexicon.shipped(code), cues_in(load_language(code).cues)
+    spellings = vocabulary.spellings[:FREQUENT_WORDS]
+    keys = vocabulary.keys[:FREQUENT_WORDS]
+    frequent = set(keys)
+    symbols = [
+        key
+        for key, count in counts.most_common()
+        if count >= _LEAST_SYMBOL_COUNT
+        and key not in frequent
+        and (key in cues.words or not any(map(str.isalnum, key.strip("dpx"))))
+    ]
+    encoded = [_unit(encoder.vectors(spellings)) for encoder in encoders]
+    meaning = encoded[0]
+    pretrained = np.hstack(
+        [_unit(part - part.mean(0)) for part in encoded]
+        + [_unit(vocabulary.vectors[:FREQUENT_WORDS])]
+    )
+    keys = keys + symbols
+    pretrained = np.pad(pretrained, ((0, len(symbols)), (0, 0)))
+    values, _, kinds, _ = lexicon.rate(keys)
+    values = values * (kinds == Kind.content)[:, None]
+    features = np.hstack([12 * pretrained, 5 * rating_terms(values), 3 * values], dtype=np.float32)
+
+    lists = tomllib.loads((DATA / code / "kinds.toml").read_text(encoding="utf-8"))
+    personal = {fold(word) for name in ("gendered", "names") for word in lists[name].split()}
+    personal |= {"they", "them", "their", "theirs", "themselves", "it", "its", "itself"}
+    impersonal = np.array([key not in personal for key in keys])
+    is_cue = np.array([key in cues.words for key in keys])
+    # Outside English most grammatical words agree in gender, or merge with an article that does.
+    grammatical = (kinds == Kind.function) & (is_cue | (code == "en"))
+    felt = impersonal & (grammatical | np.isin(kinds, [Kind.content, Kind.punctuation]))
+    topical = impersonal & np.isin(kinds, [Kind.content, Kind.name])
+
+    firsts = _ties(code, keys[: len(meaning)], meaning, values[:, 0], felt) + list(
+        range(len(meaning), len(keys))
+    )
+    kept = np.flatnonzero(felt | topical)
+    heads, entries = np.unique(np.array(firsts)[kept], return_inverse=True)
+    # Frequent forms are known best, so they count most in a shared entry.
+    weights = (1 / np.sqrt(kept + 100.0)).astype(np.float32)
+    mixing = csr_array(
+        (weights / np.bincount(entries, weights)[entries], (entries, kept)),
+        shape=(len(heads), len(keys)),
+        dtype=np.float32,
+    )
+    return Words(
+        {keys[row]: int(entry) for row, entry in zip(kept, entries, strict=True)},
+        (mixing @ features).astype(np.float16),
+        felt[heads],
+        topical[heads],
+    )
