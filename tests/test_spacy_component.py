@@ -37,6 +37,14 @@ def test_words_land_on_their_tokens(nlp):
     assert words["!"] is None and words["\n"] is None
 
 
+def test_a_batch_gives_what_each_text_gives_alone(nlp):
+    def results(docs):
+        return [[span._.intone for span in doc.spans["intone"]] for doc in docs]
+
+    texts = [TEXT, "", "I love it!", "I love it so much!"]
+    assert results(nlp.pipe(texts, batch_size=3)) == results(map(nlp, texts))
+
+
 def test_a_doc_that_was_tokenized_otherwise(nlp):
     doc = nlp(Doc(nlp.vocab, words=["a wonderful day", "ended"]))
     assert [token._.intone["text"] for token in doc] == ["wonderful", "ended"]

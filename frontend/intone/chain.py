@@ -110,36 +110,50 @@ class Run:
             raise TypeError(f"text must be str, not {type(piece).__name__}")
         return self._assembler.take(self._reader.feed(piece))
 
-    def flush(self, final: bool) -> list[Sentence]:
-        """All that is pending."""
+    def read_rest(self, final: bool) -> list[Sentence]:
+        """All that is pending, not yet analysed."""
         sentences = self._assembler.take(self._reader.flush(final))
         sentences += self._assembler.finish("sentence")
         self._assembler.expect_opening()
+        return sentences
+
+    def flush(self, final: bool) -> list[Sentence]:
+        """All that is pending."""
+        sentences = self.read_rest(final)
         return self.analyse(sentences) if sentences else sentences
 
     def analyse(self, sentences: list[Sentence]) -> list[Sentence]:
-        chain = self._chain
-        known = chain.vocabulary.tokenize(sentences)
-        if self._assembler.passes_analyses:
-            self._replan(sentences)
-        else:
-            if len(known) < len(sentences):
-                chain.notice_foreign(sentences)
-            for step in chain.steps:
-                if step == "classify":
-                    if known:
-                        chain.classifying.process(known)
-                elif step == "prosody":
-                    self._planner.process(sentences)
-                else:
-                    known = self._run_stage(step, sentences)
+        Run.analyse_together(self._chain, {self: sentences})
+        return sentences
+
+    @staticmethod
+    def analyse_together(chain: Chain, inputs: Mapping["Run", list[Sentence]]) -> None:
+        """Words are rated and classified in one batch. What has a memory stays with its run."""
+        sentences = [each for own in inputs.values() for each in own]
+        chain.vocabulary.tokenize(sentences)
+        fresh = {}
+        for run, own in inputs.items():
+            if run._assembler.passes_analyses:
+                run._replan(own)
+            else:
+                fresh[run] = own
+        known = [each for own in fresh.values() for each in own if each.token_ids]
+        if fresh and len(known) < len(sentences):
+            chain.notice_foreign(sentences)
+        for step in chain.steps:
+            if step == "classify":
+                chain.classifying.process(known)
+            elif step == "prosody":
+                for run, own in fresh.items():
+                    run._planner.process(own)
+            else:
+                known = [each for run, own in fresh.items() for each in run._run_stage(step, own)]
         if chain.pronouncing:
             chain.pronouncing.process(sentences)
         pauses = chain.pauses
         for sentence in sentences:
             if sentence.follows in pauses and not sentence.pause_ms:
                 sentence.pause_ms = pauses[sentence.follows]
-        return sentences
 
     def _replan(self, sentences: list[Sentence]) -> None:
         """Plan them all, for smoothing's sake, but keep the prosody that the analysis gave."""

@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from typing import Any
 
-from intone.chain import Chain
+from intone.chain import BATCH, Chain, Run
 from intone.classifying import Classifying
 from intone.data import Analysis, Sentence
 from intone.registry import installed
@@ -71,6 +71,17 @@ class Frontend:
     def analyze(self, text: str) -> Analysis:
         """Every sentence with its feeling, label, prosody and words."""
         return Analysis([each for batch in self.batches(text) for each in batch if each.text])
+
+    def analyze_many(self, texts: Iterable[str]) -> list[list[Sentence]]:
+        """For each text, the sentences of `batches`. Short texts are faster together."""
+        inputs = {}
+        for text in texts:
+            run = self._chain.start()
+            pieces = (text[at : at + BATCH] for at in range(0, len(text), BATCH))
+            inputs[run] = [each for piece in pieces for each in run.read(piece)]
+            inputs[run] += run.read_rest(final=True)
+        Run.analyse_together(self._chain, {run: own for run, own in inputs.items() if own})
+        return list(inputs.values())
 
     def batches(self, text: Source) -> Iterator[list[Sentence]]:
         """Analysed sentences, as the pieces of a text finish them.

@@ -1,10 +1,12 @@
 """`nlp.add_pipe("intone")`. spaCy imports this module whenever it loads, so it stays light."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
 
 from intone.data import Sentence
 
@@ -23,13 +25,20 @@ class Component:
         self.frontend = Frontend(**options)
 
     def __call__(self, doc: Doc) -> Doc:
-        text = doc.text
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
+            texts = [doc.text for doc in batch]
+            yield from map(self._annotated, batch, texts, self.frontend.analyze_many(texts))
+
+    def _annotated(self, doc: Doc, text: str, sentences: list[Sentence]) -> Doc:
         spans = []
-        for sentence in self.frontend.analyze(text).sentences:
+        for sentence in sentences:
             span = doc.char_span(
                 sentence.start, sentence.end, label=sentence.label, alignment_mode="expand"
             )
-            if span is not None:
+            if sentence.text and span is not None:
                 span._.intone = sentence.as_dict()
                 spans.append(span)
                 _mark_words(doc, text, sentence)

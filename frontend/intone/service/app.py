@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from intone.data import Sentence
 from intone.frontend import Frontend
 from intone.registry import installed
 from intone.service import schemas
-from intone.service.frontends import Frontends
+from intone.service.frontends import Batches, Frontends
 from intone.service.limits import Limits, Workers, read_body
 from intone.service.streaming import serve_stream
 from intone_lexica.errors import IntoneError
@@ -69,14 +70,14 @@ def _described(sentence: Sentence, with_words: bool) -> dict[str, Any]:
     return described
 
 
-def _analysis(frontend: Frontend, body: schemas.AnalysisRequest) -> bytes:
-    sentences = (each for batch in frontend.batches(body.text) for each in batch if each.text)
+def _analysis(batches: Batches, with_words: bool) -> bytes:
+    sentences = (each for batch in batches for each in batch if each.text)
     return b'{"sentences":[%s]}' % b",".join(
-        to_json(_described(each, body.words)) for each in sentences
+        to_json(_described(each, with_words)) for each in sentences
     )
 
 
-def _while_wanted(batches: Iterator[list[Sentence]], request: Request) -> Iterator[Sentence]:
+def _while_wanted(batches: Batches, request: Request) -> Iterator[Sentence]:
     """In a worker thread: the sentences, until the client hangs up."""
     for batch in batches:
         for sentence in batch:
@@ -122,7 +123,9 @@ def create_app(
         """SSML for a text: one document, or several if the dialect or `max_bytes` limits them."""
         body = await read_body(request, schemas.SsmlRequest, bounds)
         chosen = await frontends.get(body)
-        documents = await frontends.run(len(body.text), lambda: list(chosen.requests(body.text)))
+        documents = await frontends.answer(
+            chosen, body.text, lambda batches: list(chosen.renderer.requests(batches))
+        )
         return _json(to_json({"documents": documents}))
 
     @app.post("/analyze", **_documented(schemas.AnalysisRequest, {"model": schemas.Sentences}))
@@ -130,8 +133,8 @@ def create_app(
         """Each sentence's feeling, label and prosody."""
         body = await read_body(request, schemas.AnalysisRequest, bounds)
         chosen = await frontends.get(body)
-        work = len(body.text) * (10 if body.words else 1)
-        return _json(await frontends.run(work, lambda: _analysis(chosen, body)))
+        write = partial(_analysis, with_words=body.words)
+        return _json(await frontends.answer(chosen, body.text, write, 10 if body.words else 1))
 
     @app.post(
         "/audio",

@@ -1,10 +1,12 @@
 """The server's front end, its siblings for requests' options, and where their work runs."""
 
+import asyncio
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from intone.data import Sentence
 from intone.frontend import Frontend
 from intone.registry import installed
 from intone.service.limits import Limits, Result, Workers
@@ -15,6 +17,9 @@ _SIBLINGS = 64
 # About a millisecond of work. Handing less to a thread costs more than doing it.
 _INLINE_CHARACTERS = 1_000
 _QUICK_CLASSIFIERS = (None, "maxent", "arnr", "nec")
+
+Batches = Iterable[list[Sentence]]
+_Promise = asyncio.Future[list[Sentence] | None]
 
 
 class Frontends:
@@ -29,6 +34,7 @@ class Frontends:
         self._workers = Workers(2, limits.waiting)
         self._tasks = {settings.task: _warmed(base)}
         self._base = base
+        self._gathered: dict[Frontend, dict[_Promise, str]] = {}
         self._siblings: OrderedDict[tuple[tuple[str, Any], ...], Frontend] = OrderedDict()
 
     async def get(self, request: Reading) -> Frontend:
@@ -56,6 +62,38 @@ class Frontends:
         if self._quick and characters <= _INLINE_CHARACTERS:
             return job()
         return await self._workers.run(job)
+
+    async def answer(
+        self, frontend: Frontend, text: str, write: Callable[[Batches], Result], weight: int = 1
+    ) -> Result:
+        """Analyse a text and write the answer, which is `weight` times the work of plain SSML."""
+        work = len(text) * weight
+        if self._quick and work <= _INLINE_CHARACTERS:
+            sentences = await self._gather(frontend, text)
+            if sentences is not None:
+                return write([sentences] if sentences else [])
+        return await self.run(work, lambda: write(frontend.batches(text)))
+
+    def _gather(self, frontend: Frontend, text: str) -> _Promise:
+        """Requests of one turn of the event loop share NumPy's calls, which halves their cost."""
+        loop = asyncio.get_running_loop()
+        if frontend not in self._gathered:
+            loop.call_soon(self._analyse_gathered, frontend)
+        promise: _Promise = loop.create_future()
+        self._gathered.setdefault(frontend, {})[promise] = text
+        return promise
+
+    def _analyse_gathered(self, frontend: Frontend) -> None:
+        gathered = self._gathered.pop(frontend)
+        results: Iterable[list[Sentence] | None]
+        try:
+            results = frontend.analyze_many(gathered.values())
+        except Exception:
+            # Each then runs by itself, so that only the request at fault meets the error.
+            results = [None] * len(gathered)
+        for promise, sentences in zip(gathered, results, strict=True):
+            if not promise.cancelled():
+                promise.set_result(sentences)
 
 
 def _warmed(frontend: Frontend) -> Frontend:
