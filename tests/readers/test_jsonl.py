@@ -30,7 +30,7 @@ def read(lines, frontend=READER):
     ("source", "options"),
     [
         (
-            f"Chapter One\n\n{GLAD} {GLAD} {PLAIN}\n\n* * *\n\n{SAD} Das ist ja wunderbar und schön!",
+            f"Chapter One\n\n{GLAD} {GLAD} {PLAIN}\n\n* * *\n\n{SAD} Das ist ja wirklich schön!",
             {},
         ),
         (f"# Head\n- **{GLAD} And** *so* on 🎉\n- {SAD}", {"from_": "markdown", "marks": True}),
@@ -119,7 +119,7 @@ def test_an_emptied_sentence_is_gone_but_its_paragraph_is_not():
 
 
 def test_lines_may_be_written_from_nothing():
-    first, second = read('{"text": "Hi"}\n{"text": "Ach <je>", "lang": "de", "label": "negative"}')
+    first, second = read('{"text": "Hi"}\n{"text": "Ach <je>", "lang": "DE", "label": "negative"}')
     assert (first.lang, first.prosody.rate, second.lang) == ("en", 1, "de")
     assert second.prosody.rate < 1
 

@@ -26,3 +26,10 @@ def test_addresses_and_emoji_have_the_options_of_markdown():
 def test_cuts_change_nothing(fragments):
     text = "".join(fragments)
     assert list(SPARING.stream(text)) == list(SPARING.stream([text]))
+
+
+def test_colour_codes_of_a_terminal_are_not_spoken():
+    text = "Fine. It is \x1b[1;32mgreen\x1b[0m, \x1bok"
+    frontend = Frontend(lang="en")
+    assert spoken(frontend, text)[1] == ("It is green, ok", text[6:])
+    assert list(frontend.stream(text)) == list(frontend.stream([text]))

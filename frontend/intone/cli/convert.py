@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -90,22 +90,13 @@ def _into_one(
     return not failures
 
 
-@contextmanager
-def _opened(output: str, stream: bool) -> Iterator[BinaryIO]:
+def _opened(output: str, stream: bool) -> AbstractContextManager[BinaryIO]:
     from intone_lexica.storage import atomic_write
 
     if output == _STANDARD:
-        try:
-            yield sys.stdout.buffer
-        except BrokenPipeError:
-            # The reader has all it wants. What is left in the buffer must not fail again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    else:
-        with (
-            suppress(BrokenPipeError),
-            Path(output).open("wb") if stream else atomic_write(output) as file,
-        ):
-            yield file
+        return nullcontext(sys.stdout.buffer)
+    # A stream's file is read while it grows. Any other appears only when it is whole.
+    return Path(output).open("wb") if stream else atomic_write(output)
 
 
 def _into_folder(

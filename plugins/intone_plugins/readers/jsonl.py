@@ -28,7 +28,8 @@ def _language(value: Any, name: str) -> str:
     tag = checks.text(value, name).strip().replace("_", "-")
     if not _LANGUAGE_TAG.fullmatch(tag):
         checks.refuse(value, name, "a language tag, such as de or pt-BR")
-    return tag
+    code, dash, subtags = tag.partition("-")
+    return code.lower() + dash + subtags
 
 
 _FIELDS: dict[str, checks.Check] = {

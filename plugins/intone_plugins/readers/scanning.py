@@ -1,4 +1,4 @@
-"""Finds web addresses and emoji in text that arrives piece by piece."""
+"""Finds web addresses, emoji and a terminal's colour codes in text that arrives piece by piece."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from intone.events import Event, Text, Unspoken
 
 REACH = 4000
 """How many characters a marker may stay open, and so how many are ever held back."""
+
+ESCAPE = "\x1b"
 
 _PADDING = 200  # of spaces that go with what is left out after them
 
@@ -23,6 +25,7 @@ _ADDRESS_START = re.compile(r"(?<![^\W_])(?:https?|www)\Z")
 _IN_ADDRESS = rf"[^\s<>\[\]`|\"“”«»—{_PICTURES}]"
 _ADDRESS = re.compile(rf"{_IN_ADDRESS}*")
 _HOST = re.compile(r"(?:[\w+.-]+://)?(?:[^/@]*@)?(?:www\.)?([\w.-]*\w)")
+_CONTROL_SEQUENCE = re.compile(r"\x1b(?:\[[0-9;:?]{0,40}([A-HJKhlm])?)?")
 # What the next piece may turn into an address or an image.
 _UNFINISHED = re.compile(r"(?:!|(?<![^\W_])(?:h|ht|htt|https?(?::/?)?|w{1,3}))\Z")
 
@@ -32,7 +35,7 @@ Handler = Callable[[int], int | None]
 
 def trigger_pattern(markers: str, urls: bool, emoji: bool) -> re.Pattern[str]:
     """Starts with one class of characters, which is what `re` searches fastest."""
-    characters = re.escape(markers) + (_PICTURES + _SELECTORS) * emoji + ":." * urls
+    characters = re.escape(markers + ESCAPE) + (_PICTURES + _SELECTORS) * emoji + ":." * urls
     return re.compile(rf"[{characters}](?:(?<![:.])|(?<=www\.)|(?=//)(?<=:))")
 
 
@@ -42,13 +45,21 @@ class Scanner:
     def __init__(self, urls: str, trigger: re.Pattern[str]) -> None:
         self._urls = urls
         self._trigger = trigger
-        self._handlers: dict[str, Handler] = {":": self._address, ".": self._address}
+        self._handlers: dict[str, Handler] = {
+            ":": self._address,
+            ".": self._address,
+            ESCAPE: self._control_sequence,
+        }
         self._text = " "  # one character of context, then what is not yet passed on
         self._base = -1  # the source offset of `_text[0]`
         self._done = 1
         self._final = False
         self._skipping: re.Pattern[str] | None = None  # the rest of an overlong address
         self._out: list[Event] = []
+
+    def begin(self, offset: int) -> None:
+        """The next piece stands at this offset. Nothing may be waiting."""
+        self._text, self._base, self._done = " ", offset - 1, 1
 
     def scan(self, piece: str, final: bool = False) -> None:
         """Take the text that follows. If `final`, nothing is left waiting for more."""
@@ -104,6 +115,12 @@ class Scanner:
         """Whether more text could change a match that was sought within reach of `start`."""
         return end == len(self._text) <= start + REACH and not self._final
 
+    def _match(self, pattern: re.Pattern[str], index: int) -> re.Match[str] | None:
+        """The match of a pattern that cannot fail, or None while more text could change it."""
+        found = pattern.match(self._text, index, index + REACH)
+        assert found is not None
+        return None if not found.lastindex and self._may_grow(index, found.end()) else found
+
     def _leave_out(self, start: int, end: int) -> int:
         """Close the gap, so that no space is left before a stop and no two words are joined."""
         following = self._text[end : end + 1] or " "
@@ -118,10 +135,13 @@ class Scanner:
         self._skipping = rest if unfinished and not self._final else None
         return self._done
 
+    def _control_sequence(self, index: int) -> int | None:
+        if (found := self._match(_CONTROL_SEQUENCE, index)) is None:
+            return None
+        return self._replace(index, found.end()) if found[1] else index + 1
+
     def _emoji(self, index: int) -> int | None:
-        run = _EMOJI.match(self._text, index, index + REACH)
-        assert run is not None
-        if self._may_grow(index, run.end()):
+        if (run := self._match(_EMOJI, index)) is None:
             return None
         self._leave_out(index, run.end())
         if pictures := _PICTURE.findall(run[0]):
@@ -129,14 +149,11 @@ class Scanner:
         return run.end()
 
     def _address(self, index: int) -> int | None:
-        text = self._text
-        opening = _ADDRESS_START.search(text, max(self._done, index - 5), index)
+        opening = _ADDRESS_START.search(self._text, max(self._done, index - 5), index)
         if opening is None:
             return index + 1
         start = opening.start()
-        run = _ADDRESS.match(text, start, start + REACH)
-        assert run is not None
-        if self._may_grow(start, run.end()):
+        if (run := self._match(_ADDRESS, start)) is None:
             return None
         if len(run[0]) == REACH and self._urls != "keep":
             return self._skip(_ADDRESS, self._say_address(start, run.end(), run[0]))

@@ -41,9 +41,9 @@ _AFTER_LINK_TEXT = re.compile(
 _REST_OF_TARGET = re.compile(r"[^\s)]*(\))?")
 
 # Anything else between angle brackets is text, as in List<String> or <your name>.
-_INLINE_TAGS = "a abbr b cite code del em font i img ins kbd mark s small span strong sub sup u"
-_HTML = dict.fromkeys(_INLINE_TAGS.split(), "") | dict.fromkeys([*block_names, "pre"], " ")
-_HTML["br"] = " "
+_INLINE_TAGS = """a abbr audio b big button cite code del dfn em font i img input ins kbd mark
+    picture q s samp small source span strike strong sub sup tt u var video wbr"""
+_HTML = dict.fromkeys(_INLINE_TAGS.split(), "") | dict.fromkeys([*block_names, "br", "pre"], " ")
 
 
 class Inline(Scanner):
@@ -70,7 +70,7 @@ class Inline(Scanner):
 
     def begin(self, offset: int, row: bool = False) -> None:
         """A block starts at this offset."""
-        self._text, self._base, self._done = " ", offset - 1, 1
+        super().begin(offset)
         self._row = Row() if row else None
 
     def end(self, piece: str = "", header: bool = False) -> None:
@@ -121,12 +121,6 @@ class Inline(Scanner):
     def _release(self) -> None:
         spoken(self._row.joined(self._held) if self._row else self._held, self._out)
         self._held, self._deadline, self._may_be_header = [], _NOTHING_OPEN, False
-
-    def _match(self, pattern: re.Pattern[str], index: int) -> re.Match[str] | None:
-        """The match of a pattern that cannot fail, or None while more text could change it."""
-        found = pattern.match(self._text, index, index + REACH)
-        assert found is not None
-        return None if not found.lastindex and self._may_grow(index, found.end()) else found
 
     def _delimiter(self, index: int) -> int | None:
         is_free = self._deadline == _NOTHING_OPEN and not (self._runs or self._row)
