@@ -112,13 +112,16 @@ _worker_frontend: dict[bytes, Frontend] = {}  # of the latest run, so that its c
 
 def _in_worker(run: _Run, task: Outcome) -> tuple[Outcome, list[str]]:
     notices, thresholds = BufferingHandler(capacity=10_000), gc.get_threshold()
-    if not logger.hasHandlers():  # a process of its own, whose notices the caller gives once
-        logger.addHandler(notices)
+    if is_apart := not logger.hasHandlers():  # in a process of its own
+        logger.addHandler(notices)  # for the caller to give once
         gc.set_threshold(100_000)  # as in the command: the chain makes no cycles to look for
     try:
         if (frontend := _worker_frontend.get(run.token)) is None:
             _worker_frontend.clear()
             frontend = _worker_frontend[run.token] = Frontend(**vars(run.settings))
+            frontend.warm_up()
+            if is_apart:
+                gc.freeze()  # joblib's workers collect every second, and would walk all of spaCy
         base = Path() if Path.cwd() == run.directory else run.directory
         local = Outcome(base / task.source, base / task.output)
         error = _convert(Conversion(frontend, run.form), local).error

@@ -64,7 +64,9 @@ def main(nltk_data):
             "plain text to JSON Lines": (plain, "jsonl"),
             "JSON Lines to SSML": (saved("a.jsonl", convert(plain, "jsonl")[1].decode()), "ssml"),
         }
-        seconds = {name: min(convert(*run)[0] for _ in range(2)) for name, run in runs.items()}
+        # In turns, so that a busy moment of the machine does not fall on one alone.
+        rounds = [{name: convert(*run)[0] for name, run in runs.items()} for _ in range(3)]
+    seconds = {name: min(each[name] for each in rounds) for name in runs}
     for name, taken in seconds.items():
         share = seconds["plain text"] / taken
         print(f"{name:28} {len(book.split()) / taken:9,.0f} words a second {share:5.0%}")
