@@ -42,12 +42,11 @@ class LanguageTracker:
     def __init__(self, tag: str, rules: SplittingRules, abbreviations: Sequence[str]) -> None:
         self.current = self._default = tag
         self._abbreviations = tuple(abbreviations)
-        self._rules = _with_titles(rules, self._abbreviations)
-        self.listed = self._rules.listed
+        self.any_rules = _with_titles(rules, self._abbreviations)
 
     def rules_for(self, text: str) -> SplittingRules:
         """The rules for a sentence that begins with this text."""
-        return self._rules
+        return self.any_rules
 
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
         """The language tag of a finished sentence. `chunks` is `text.split()`."""
@@ -82,8 +81,7 @@ class Detector:
 
     def __init__(self, languages: Sequence[Language]) -> None:
         self.any_rules = merged(each.splitting for each in languages)
-        # A capitalised title is safe in any language, and often comes before any evidence.
-        titles = [title for title in self.any_rules.titles if not title.islower()]
+        titles = self.any_rules.capitalized_titles
         self.rules = {each.code: each.splitting.with_titles(titles) for each in languages}
         self.markers = {
             each.code: each.markers
@@ -162,11 +160,11 @@ class DetectingTracker(LanguageTracker):
             votes = detector.votes(sorted(found))
             code = max(sorted(votes), key=lambda each: (votes[each], each == self._code))
         else:
-            return self._rules
+            return self.any_rules
         if not self._imposed and _GREEK_WORD.search(text[-12:]):
             code = "el"
         if code not in detector.rules:
-            return self._rules
+            return self.any_rules
         return _with_titles(detector.rules[code], self._abbreviations)
 
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
@@ -212,10 +210,10 @@ class DetectingTracker(LanguageTracker):
 
         shouted = text.isupper()
         # A word with a capital may be a name, which belongs to no language.
-        plain = len(words) if shouted else sum(map(str.islower, written))
+        plain = len(words) if shouted else len({word for word in written if word.islower()})
         nameless = plain + 1  # with the first word, which has a capital anyway
         if plain or votes:
-            plain += (len(words) - plain + 1) // 2
+            plain += (len(set(words)) - plain + 1) // 2
         elif not self._seen:
             plain = len(words) // 2
         needed: Sequence[float]

@@ -45,11 +45,10 @@ class MarkupQueue:
                 break
         for _ in range(count):
             offset, tag, opens = waiting.popleft()
-            edges.append(
-                Edge(
-                    min(_collapsed_length(written[: max(0, offset - start)]), len(text)), tag, opens
-                )
-            )
+            offset = max(0, offset - start)
+            if len(written) != len(text):
+                offset = _collapsed_length(written[:offset])
+            edges.append(Edge(min(offset, len(text)), tag, opens))
             if opens:
                 stack.append(tag)
             else:

@@ -31,12 +31,19 @@ def _is_street(word: str) -> bool:
     return word.endswith("str") and len(word) > 5
 
 
-def is_plain_end(text: str, start: int, stop: int, listed: frozenset[str]) -> bool:
-    """Whether an obvious candidate at `stop` is an end: it is, unless a full stop abbreviates."""
+def obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> bool | None:
+    """Whether a stop between a word and a capital is an end, or None if that takes a closer look.
+
+    `rules` must list every word that any language in play does.
+    """
     if text[stop] != ".":
         return True
-    word = text[text.rfind(" ", start, stop) + 1 or start : stop].lower()
-    return word.isalpha() and word not in listed and word[-3:] != "str" and word.strip("ivx") != ""
+    word = text[max(start, stop - 24) : stop].rsplit(None, 1)[-1].lstrip(_WORD_OPENERS)
+    if word in rules.capitalized_titles:
+        return None if text[stop + 1] in '"”’»' else False
+    word = word.lower()
+    is_plain = word.isalpha() and word not in rules.listed and word[-3:] != "str"
+    return True if is_plain and word.strip("ivx") else None
 
 
 def is_scene_break(text: str) -> bool:
@@ -58,9 +65,12 @@ def ends_sentence(
     """
     kind = candidate.lastgroup
     if kind == "gap":
-        if is_plain_end(text, start, candidate.start(), tracker.listed):
-            return True
+        verdict = obvious_verdict(text, start, candidate.start(), tracker.any_rules)
+        if verdict is not None:
+            return verdict
         tail = candidate[0][1:]
+    elif kind == "tail" and candidate.end() == candidate.endpos:
+        return final or None
     else:
         tail = candidate["tail"]
     if kind == "blank_line":
@@ -159,7 +169,7 @@ class _Place:
         before = text[max(start, at - 40) : at]
         if at == start or not before.strip(_WORD_OPENERS + ". "):
             return False  # as in "... and then"
-        word = "" if before[-1].isspace() else before.split()[-1].lstrip(_WORD_OPENERS)
+        word = "" if before[-1].isspace() else before.rsplit(None, 1)[-1].lstrip(_WORD_OPENERS)
         if stop == "." and word and not tail:
             verdict = self.ends_after_abbreviation(normalize("NFC", word), before)
             if verdict is not None:
@@ -180,7 +190,7 @@ class _Place:
             )
         if tail and first and not self.following["lead"] and stop != ".":
             return self.ends_after_enclosed_stop(tail)
-        if tail == ")" and text[start] != "(" and word.lower() in self.tracker.listed:
+        if tail == ")" and text[start] != "(" and word.lower() in self.tracker.any_rules.listed:
             return self.starts_sentence(self.rules())
         return True
 

@@ -27,6 +27,11 @@ class SplittingRules:
         words = self.titles | self.abbreviations | self.finals | self.numbered
         return frozenset(word.lower() for word in words)
 
+    @cached_property
+    def capitalized_titles(self) -> Words:
+        """These are safe in any language, and often come before any evidence of theirs."""
+        return frozenset(title for title in self.titles if not title.islower())
+
     def with_titles(self, titles: Iterable[str]) -> "SplittingRules":
         """These rules with more titles, as people write them: `z. B.` adds `z` and `B`."""
         added = {part.removesuffix(".") for title in titles for part in title.split()}

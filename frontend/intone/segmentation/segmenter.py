@@ -6,7 +6,7 @@ from unicodedata import category
 
 from intone.data import Boundary, Sentence, stronger
 from intone.detection import LanguageTracker
-from intone.segmentation.boundaries import ends_sentence, is_plain_end, is_scene_break, line_ends
+from intone.segmentation.boundaries import ends_sentence, is_scene_break, line_ends, obvious_verdict
 from intone.segmentation.candidates import CANDIDATE, CANDIDATE_IN_GREEK, GREEK, LOOK_BACK
 
 LONGEST_SENTENCE = 1000
@@ -123,15 +123,17 @@ class Segmenter:
     def _take_obvious(self, into: list[Sentence]) -> None:
         """Emit sentences while their first candidate is plainly their end, as most are."""
         text, base, start, follows = self._text, self._base, self._start, self._follows
-        search, settle, listed = self._search, self._tracker.settle, self._tracker.listed
+        search, settle, rules = self._search, self._tracker.settle, self._tracker.any_rules
         scanned = start
-        while candidate := search(text, start, start + LONGEST_SENTENCE):
+        while candidate := search(text, scanned, start + LONGEST_SENTENCE):
             kind = candidate.lastgroup
             scanned, end = candidate.span()
-            if kind != "blank_line" and not (
-                kind == "gap" and is_plain_end(text, start, scanned, listed)
-            ):
-                break
+            if kind != "blank_line":
+                if kind != "gap" or (ends := obvious_verdict(text, start, scanned, rules)) is None:
+                    break
+                if not ends:
+                    scanned = end
+                    continue
             chunks = text[start:end].split()
             spoken = " ".join(chunks)
             into.append(

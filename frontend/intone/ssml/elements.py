@@ -1,6 +1,7 @@
 """Spells the elements that a reader or the configuration put in a sentence."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from intone.data import Sentence, Tag
 from intone.ssml.dialect import Dialect
@@ -11,6 +12,9 @@ from intone.ssml.tree import Nodes, grow
 class Elements:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
+        self._ours = lru_cache(maxsize=1024)(
+            lambda name, *pairs: self.wrapper(Tag(name, dict(pairs)))
+        )
 
     def accepted(self, sentence: Sentence) -> Nodes:
         """The text with the author's elements, and those of ours that the dialect takes."""
@@ -50,8 +54,11 @@ class Elements:
             if isinstance(node, str):
                 parts.append(escape(node))
                 continue
-            start, end, _ = self.wrapper(node.tag)
-            if node.children or node.tag.content:
+            tag = node.tag
+            start, end, _ = (
+                self.wrapper(tag) if tag.authored else self._ours(tag.name, *tag.attributes.items())
+            )
+            if node.children or tag.content:
                 parts += start, self.inline(node.children), end
             elif start:
                 parts.append(f"{start[:-1]}/>")

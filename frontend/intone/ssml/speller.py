@@ -48,11 +48,15 @@ class Speller:
             sentence = self._prepare(sentence)
         voicing = self._voicing(sentence.lang, home)
         mark = self._mark(sentence) if self._marks and marked else ""
-        if sentence.markup:
-            return self._with_markup(sentence, voicing, paragraph, mark)
-        body = escape(sentence.text)
+        if not sentence.markup:
+            body, styled = escape(sentence.text), True
+        elif not sentence.text or any(edge.tag.authored for edge in sentence.markup):
+            return self._as_authored(sentence, voicing, mark)
+        else:
+            body = self._elements.inline(self._elements.accepted(sentence))
+            styled = "<emphasis" not in body  # Alexa takes no emotion with it
         if sentence.prosody is not FLAT:
-            body = self._express(sentence, voicing, body)
+            body = self._express(sentence, voicing, body, styled)
         if voicing.lang:
             body = f"{voicing.lang.start}{body}{voicing.lang.end}"
         outer = voicing.voice + paragraph
@@ -60,7 +64,7 @@ class Speller:
             return self._paused(sentence, outer, voicing.start, f"{mark}{body}{voicing.end}")
         return [(outer, f"{voicing.start}{mark}{body}{voicing.end}")]
 
-    def _express(self, sentence: Sentence, voicing: Voicing, body: str, styled: bool = True) -> str:
+    def _express(self, sentence: Sentence, voicing: Voicing, body: str, styled: bool) -> str:
         if attributes := self._prosody(sentence.prosody):
             stop = ""
             if (stops := self._dialect.after_prosody) and sentence.text[-1:] in stops:
@@ -86,11 +90,9 @@ class Speller:
             return [(outer, pause), (outer, start + rest)]
         return [(outer, start + pause + rest)]
 
-    def _with_markup(
-        self, sentence: Sentence, voicing: Voicing, paragraph: Wrappers, mark: str
-    ) -> list[Piece]:
+    def _as_authored(self, sentence: Sentence, voicing: Voicing, mark: str) -> list[Piece]:
+        """A sentence of SSML input, whose paragraphs and pauses are the author's alone."""
         everywhere = [edge.tag for edge in sentence.markup if edge.opens]
-        authored = any(tag.authored for tag in everywhere)
         told = any("xml:lang" in tag.attributes and tag.name != "speak" for tag in everywhere)
         language = {} if told else voicing.attributes
 
@@ -100,7 +102,7 @@ class Speller:
         around: list[Tag] = []
         before: list[Piece] = []
         after: list[Piece] = []
-        while authored or not nodes:
+        while True:
             spoken = [at for at, node in enumerate(nodes) if tree.is_spoken(node)]
             if not spoken:
                 return self._silent(nodes, around, voicing, language)
@@ -139,8 +141,6 @@ class Speller:
         ):
             start, end, _ = wrapper("s", language)
         outer = self._wrappers(around, voicing, language)
-        if not authored:  # the paragraphs and pauses of SSML input are the author's alone
-            return self._paused(sentence, outer + paragraph, start, body + end)
         return [*before, (outer, f"{start}{body}{end}"), *after]
 
     def _silent(
