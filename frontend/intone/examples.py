@@ -52,6 +52,11 @@ class Examples:
         return counts
 
 
+def _key(label: str) -> str:
+    """What is compared of a label: not its case, its letters' width or a final stop."""
+    return normalize("NFKC", label).casefold().removesuffix(".")
+
+
 def read_examples(
     path: File,
     *,
@@ -72,12 +77,12 @@ def read_examples(
         message = "%s: left out %d row(s) with no text or no label, the first on line %d"
         logger.warning(message, table.name, len(texts) - len(rows), first)
     # The commonest spelling comes last, and so wins.
-    spelling = {label.casefold(): label for label, _ in reversed(Counter(labels).most_common())}
+    spelling = {_key(label): label for label, _ in reversed(Counter(labels).most_common())}
     names = list(map(column_key, table.header))
     split = names.index("split") if "split" in names else None
     return Examples(
         table.name,
         [texts[row] for row in rows],
-        [spelling[labels[row].casefold()] for row in rows],
+        [spelling[_key(labels[row])] for row in rows],
         None if split is None else [table.rows[row][split].casefold() for row in rows],
     )

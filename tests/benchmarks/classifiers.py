@@ -42,8 +42,9 @@ PAPER = {
     "ARN-R RF + collocations": (_arnr("rf", True), 55.78, 56.18, 68.56, 70.45),
     "MaxEnt": (_maxent(False), 51.74, 53.04, 79.95, 80.36),
     "MaxEnt + collocations": (_maxent(True), 52.18, 53.89, 76.30, 77.56),
-    "NEC (the default)": (("nec", {}), 49.04, 48.96, None, None),
+    "NEC": (("nec", {"space": "words"}), 49.04, 48.96, None, None),
     "ARN-R, default options": (("arnr", {}), None, None, None, None),
+    "NEC, default options": (("nec", {}), None, None, None, None),
     "MaxEnt, default options": (("maxent", {}), None, None, None, None),
 }
 

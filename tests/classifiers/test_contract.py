@@ -149,6 +149,7 @@ def test_a_wrong_option_is_explained(classifier, options, message):
         ),
         *(("arnr", {"weighting": weighting}) for weighting in ("tf", "itf", "rf")),
         ("arnr", {"collocations": False}),
+        ("nec", {"space": "words"}),
         ("maxent", {"collocations": True}),
         ("maxent", {"features": "words"}),
     ],

@@ -75,7 +75,7 @@ class Network:
 
     def score(self, tokens: Tokens) -> Scored:
         presence = self.terms.presence(tokens)
-        return _cosines(presence.sums(self._products)) + self._precedence, presence.informed
+        return Scored(_cosines(presence.sums(self._products)) + self._precedence, presence.informed)
 
     def held_out(self, rows: Any, classes: NDArray[np.intp]) -> NDArray[np.float32]:
         """The cosines of training sentences (`Terms.counts`), each with its own counts removed."""

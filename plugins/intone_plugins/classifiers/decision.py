@@ -9,8 +9,13 @@ from numpy.typing import NDArray
 
 from intone.data import Prediction
 
-Scored = tuple[NDArray[Any], NDArray[np.bool_]]
-"""(classes, sentences) scores, of which the highest wins; and which sentences gave evidence."""
+
+class Scored(NamedTuple):
+    """A model's view of some sentences."""
+
+    scores: NDArray[Any]  # (classes, sentences); the highest wins
+    informed: NDArray[np.bool_]  # which sentences gave any evidence
+    vad: NDArray[np.float64] | None = None  # if it is at hand, the chain need not estimate it
 
 
 class Calibration(NamedTuple):
@@ -59,7 +64,7 @@ class Decision:
             raise ValueError("each label needs an offset")
 
     def predictions(self, scored: Scored, threshold: float | None = None) -> list[Prediction]:
-        scores, informed = scored
+        scores, informed, vad = scored
         logits = scores * self.sharpness + np.array(self.offsets)[:, None]
         odds = np.exp(logits - logits.max(axis=0))
         chances = odds / odds.sum(axis=0)
@@ -73,4 +78,5 @@ class Decision:
             confidence = np.where(doubted, instead, confidence)
         best[~informed] = len(self.labels) + 1
         name = [*self.labels, self.unsure, self.blank].__getitem__
-        return list(map(Prediction, map(name, best.tolist()), (confidence * informed).tolist()))
+        numbers = [(confidence * informed).tolist(), *([] if vad is None else vad.T.tolist())]
+        return list(map(Prediction, map(name, best.tolist()), *numbers))

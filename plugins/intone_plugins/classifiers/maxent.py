@@ -21,8 +21,8 @@ FEATURES = ("all", "words")
 
 _CUTS = (3, 4, 6, -4)
 _STRENGTH = 2.0  # scikit-learn's C, for `all`
-_DENSE_LENGTH = 1.0  # of a typical row of sentence features, beside 1 for its terms
-_COMMON_FROM_ROWS = 10_000  # from here on, a term that only one row has is left out
+_DENSE_LENGTH = 0.5  # of a typical row of sentence features, beside 1 for its terms
+_MANY_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Regression:
         sums = presence.sums(self.term_weights)
         logits = sums[:-1] / np.sqrt(sums[-1]) + self.bias[:, None]
         if not (width := len(self.feature_weights)):
-            return logits, presence.informed
+            return Scored(logits, presence.informed)
         # A later release may append features.
         features = sentence_features(self.snapshot.view(tokens))[:, :width]
-        return logits + (features @ self.feature_weights).T, np.ones(len(features), bool)
+        return Scored(logits + (features @ self.feature_weights).T, np.ones(len(features), bool))
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         terms, pairs = self.terms.stored()
@@ -107,7 +107,7 @@ class MaxEnt(Classifier):
                 1.0, [0.0] * len(bias)
             )
 
-        if len(sentences) >= _COMMON_FROM_ROWS:
+        if len(sentences) >= _MANY_ROWS:
             terms, kept = terms.subset(present.getnnz(axis=0) > 1)
             present = present[:, kept]
         rarity = 1 + np.log((1 + len(sentences)) / (1 + present.getnnz(axis=0)))
@@ -144,7 +144,7 @@ class MaxEnt(Classifier):
 
 def _calibration(matrix: Any, classes: NDArray[np.intp]) -> Calibration:
     sizes = np.bincount(classes)
-    if sizes.min() < 2 or len(classes) >= _COMMON_FROM_ROWS:
+    if sizes.min() < 2 or len(classes) >= _MANY_ROWS:
         # With this many rows the regression is calibrated, but for its even class weights.
         return Calibration(1.0, np.log(sizes / sizes.mean()).tolist())
     folds = np.argsort(np.argsort(classes, kind="stable")) % 3
@@ -160,16 +160,19 @@ def _regress(
     matrix: Any, classes: NDArray[np.intp], *, strength: float, balanced: bool
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """(columns, classes) weights, and the bias of each class."""
-    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
+    # Closer than this changes no prediction that matters, and takes three times as long.
+    large = len(classes) >= _MANY_ROWS
     model = LogisticRegression(
-        C=strength, class_weight="balanced" if balanced else None, max_iter=200
+        C=strength,
+        class_weight="balanced" if balanced else None,
+        solver="newton-cg",
+        tol=1e-3 if large else 1e-4,
     )
-    # Steps beyond these change no prediction that matters.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(matrix, classes)
-    weights, bias = model.coef_.T, model.intercept_
+    with warnings.catch_warnings(action="ignore"):  # of a line search that is already there
+        model.fit(matrix.astype(np.float32) if large else matrix, classes)
+    weights, bias = model.coef_.T.astype(float), model.intercept_.astype(float)
     if len(bias) == 1:  # of two classes, scikit-learn keeps the second's odds only
         return np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
     return weights, bias
