@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -23,6 +23,7 @@ _LETTER = (
 )
 _TOKEN = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|[\n\r]")
 _LINE_END, _NOT_A_WORD = -1, -2
+_SMALLEST_SHARD = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,20 @@ def count_corpus(
     blocks = (
         block for path in paths for block in read_blocks(path, encoding=encoding, advance=advance)
     )
-    return count_texts(blocks, window=window, jobs=jobs)
+    return count_texts(_joined(blocks), window=window, jobs=jobs)
+
+
+def _joined(texts: Iterable[str]) -> Iterator[str]:
+    """Each shard costs a pass over the vocabulary, so small files share one."""
+    held: list[str] = []
+    size = 0
+    for text in texts:
+        held.append(text)
+        size += len(text)
+        if size >= _SMALLEST_SHARD:
+            yield "\n".join(held)
+            held, size = [], 0
+    yield "\n".join(held)
 
 
 def count_texts(texts: Iterable[str], *, window: int = 1, jobs: int | None = None) -> Counts:

@@ -17,15 +17,20 @@ LONGEST_WORD = 48
 
 _STRETCH = re.compile(r"([^\W\d_])\1{2,}")
 _STRETCHES_TRIED = 3
+_COMMON = 10_000
 
 
 @dataclass(frozen=True)
 class Entries:
-    """`values` and `kinds` are indexed by a key's number in `trie`. NaN means not rated."""
+    """`values` and `kinds` are indexed by a key's number in `trie`. NaN means not rated.
+
+    `common` holds the numbers of the most frequent words.
+    """
 
     trie: Trie
     values: NDArray[np.float32]
     kinds: NDArray[np.uint8]
+    common: NDArray[np.int32]
 
     @classmethod
     def of(
@@ -33,10 +38,15 @@ class Entries:
     ) -> "Entries":
         """Index distinct folded keys. Earlier keys count as more frequent."""
         trie = Trie(keys, weights=1 / np.arange(1.0, len(keys) + 1)) if keys else Trie([])
-        order = np.argsort(np.fromiter(map(trie.key_id, keys), np.intp, len(keys)))
+        numbers = np.fromiter(map(trie.key_id, keys), np.int32, len(keys))
+        order = np.argsort(numbers)
         if kinds is None:
             kinds = np.full(len(keys), Kind.content, np.uint8)
-        return cls(trie, values[order].astype(np.float32), kinds[order])
+        return cls(trie, values[order].astype(np.float32), kinds[order], np.sort(numbers[:_COMMON]))
+
+    def is_common(self, key: str) -> bool:
+        number = self.trie[key]
+        return number in self.common[self.common.searchsorted(number) :][:1]
 
 
 def is_stretched(key: str) -> bool:

@@ -46,12 +46,12 @@ def find_parts(trie: Trie, key: str) -> list[Part]:
                 parts.append((word, found, shape, f"~{key[-cut:]}"))
             break
 
-    stems = trie.prefixes(key[:-1])
-    if stems and len(stem := stems[-1]) >= _SHORTEST_PART:
-        rest = key[len(stem) :]
-        shape = f"<{min(len(stem), 8)},{min(len(rest), _LONGEST_AFFIX)},{len(parts)}"
-        part = (stem, number(stem), shape, f"<{rest}")
-        parts.insert(0 if len(rest) <= 2 else len(parts), part)
+    for end in range(size - 1, _SHORTEST_PART - 1, -1):
+        if (found := number(key[:end])) is not None:
+            shape = f"<{min(end, 8)},{min(size - end, _LONGEST_AFFIX)},{len(parts)}"
+            part = (key[:end], found, shape, f"<{key[end:]}")
+            parts.insert(0 if size - end <= 2 else len(parts), part)
+            break
 
     for start in range(1, size - _SHORTEST_PART + 1):
         if (found := number(key[start:])) is not None:
@@ -130,7 +130,11 @@ class Estimator:
 
     def _meant(self, key: str) -> int | None:
         if len(key) >= SHORTEST_TYPO:
-            for found in map(self.typos.get, slips(key)):
+            # If no slip begins as the key does, only dropping one of those letters can help.
+            is_early = next(self.typos.iterkeys(key[:SHORTEST_TYPO]), None) is None
+            for found in map(
+                self.typos.get, islice(slips(key), SHORTEST_TYPO if is_early else None)
+            ):
                 if found is not None:
                     return int(self.typo_entries[found])
         return None

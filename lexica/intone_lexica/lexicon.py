@@ -13,7 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica import LANGUAGES
-from intone_lexica.entries import LONGEST_WORD, NAME_IF_CAPITALIZED, Entries, unstretched
+from intone_lexica.entries import (
+    LONGEST_WORD,
+    NAME_IF_CAPITALIZED,
+    Entries,
+    is_stretched,
+    unstretched,
+)
 from intone_lexica.errors import IntoneError
 from intone_lexica.folding import fold
 from intone_lexica.lexicon_file import (
@@ -33,7 +39,9 @@ if TYPE_CHECKING:
 
 DATA = Path(__file__).parent / "data"
 
-_WORD = re.compile(r"[\W_]{0,3}([^\W\d_]+(?:['*-][^\W\d_]+)*)[\W_]{0,3}").fullmatch
+# Python does not count the vowel signs of Arabic, Indic and Thai script as letters.
+_LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0e4e])*+"
+_WORD = re.compile(rf"(?!@)[\W_]{{0,3}}({_LETTERS}(?:['*-]{_LETTERS})*)[\W_]{{0,3}}").fullmatch
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _NUMERIC = re.compile(r"\W{0,3}\d").match
 _POSSESSIVE = re.compile(r"'s$")
@@ -187,22 +195,25 @@ class FullLexicon(Lexicon):
         number = self.entries.trie.get
         numbers = [number(key, -1) for key in keys]
         unknown = [row for row, found in enumerate(numbers) if found < 0]
-        shaped: dict[int, Kind] = {}
+        shaped: dict[int, int] = {}
         estimated: list[int] = []
         for row in unknown:
             keys[row], numbers[row] = self._respell(keys[row])
             if numbers[row] < 0:
-                shaped[row] = kind = _kind_by_shape(keys[row])
-                if kind == Kind.content and len(keys[row]) <= LONGEST_WORD:
+                kind = _kind_by_shape(keys[row])
+                if kind is Kind.content and len(keys[row]) <= LONGEST_WORD:
                     estimated.append(row)
+                else:
+                    shaped[row] = int(kind)
         index = np.array(numbers, np.intp)
         values, kinds = self.entries.values.take(index, axis=0), self.entries.kinds.take(index)
         values[np.isnan(values)] = 0
         sources = np.zeros(len(keys), np.uint8)
-        for row in unknown:
-            sources[row] = Source.estimated
-        for row, kind in shaped.items():
-            values[row], kinds[row] = 0, kind
+        if unknown:
+            sources.put(unknown, Source.estimated.value)
+        if shaped:
+            values[list(shaped)] = 0
+            kinds.put(list(shaped), list(shaped.values()))
         if estimated:
             wanted = [keys[row] for row in estimated]
             values[estimated], nearest = self._estimator.estimate(self.entries, wanted)
@@ -230,25 +241,23 @@ class FullLexicon(Lexicon):
             key = _POSSESSIVE.sub("", word[1])
             if key in trie:
                 return key, trie[key]
-        spellings = list(unstretched(key))
-        if not spellings:
+        if not is_stretched(key):
             return key, -1
+        spellings = list(unstretched(key))
         known = [spelling for spelling in spellings if spelling in trie]
         if not known:
             return spellings[0], -1
-        # "sooo" is "so" and "yesss" is "yes", but "goood" is not "god".
-        shortest = known[-1]
-        grammatical = self.entries.kinds[trie[shortest]] == Kind.function
-        best = shortest if grammatical and len(shortest) <= 2 else known[0]
+        # "goood" is not "god", but "baaad" is not "baad".
+        best = max(known, key=self.entries.is_common)
         return best, trie[best]
 
     def _kind_by_part(self, word: str, key: str, nearest: str) -> int:
         if nearest == key:
             # A capital on a word with no known stem marks a name, except where nouns have one.
             is_name = word.istitle() and not self.metadata.get("capitalized_nouns")
-            return Kind.name if is_name else Kind.content
-        kind = self.entries.kinds[self.entries.trie[nearest]]
-        return Kind.content if kind == Kind.function else int(kind)
+            return int(Kind.name if is_name else Kind.content)
+        kind = self.entries.kinds.item(self.entries.trie[nearest])
+        return int(Kind.content if kind == Kind.function else kind)
 
     def _apply(self, words: Sequence[str], base: Ratings) -> None:
         # An expanded lexicon rates every name and pronoun too, without meaning them to carry

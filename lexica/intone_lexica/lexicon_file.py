@@ -47,6 +47,7 @@ def write_lexicon(path: str | os.PathLike[str], contents: Contents) -> None:
         "keys": np.frombuffer(entries.trie.tobytes(), np.uint8),
         "values": quantized(entries.values),
         "kinds": entries.kinds,
+        "common": entries.common,
         "gram_weights": estimator.gram_weights,
         "contexts": np.frombuffer("\n".join(estimator.contexts).encode(), np.uint8),
         "context_weights": estimator.context_weights,
@@ -75,7 +76,12 @@ def write_table(path: str | os.PathLike[str], entries: Entries, delimiter: str) 
 def read_lexicon(path: str | os.PathLike[str]) -> Contents:
     metadata, arrays, _ = load_arrays(path, kind=_KIND, version=_VERSION)
     try:
-        entries = Entries(_trie(arrays["keys"]), dequantized(arrays["values"]), arrays["kinds"])
+        entries = Entries(
+            _trie(arrays["keys"]),
+            dequantized(arrays["values"]),
+            arrays["kinds"],
+            arrays.get("common", np.zeros(0, np.int32)),
+        )
         contexts = arrays["contexts"].tobytes().decode().split("\n")
         estimator = Estimator(
             arrays["gram_weights"],

@@ -81,5 +81,9 @@ def _evident(seen: NDArray[np.float64], ratings: Mapping[str, NDArray[np.float64
             quarter = (high - low) / 4
             # Where there are negative ratings, neutral is 0 whichever of the scales it is.
             spans = seen.min() <= low + quarter and seen.max() >= high - quarter
-            return (low, high) if spans or seen.min() < 0 < seen.max() else None
+            spans |= seen.min() < 0 < seen.max()
+            # One stray value, such as a total or 99 for "missing", must not choose the scale.
+            inner = np.unique(seen)[1:-1]
+            balanced = len(inner) < 4 or inner[0] < (low + high) / 2 < inner[-1]
+            return (low, high) if spans and balanced else None
     return None

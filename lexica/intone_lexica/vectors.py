@@ -47,12 +47,13 @@ class VectorTable:
         }
 
     def embed(self, words: Sequence[str]) -> NDArray[np.float32]:
-        places = np.array([self._place(word) for word in words], np.intp)
+        places = np.array([self.place(word) for word in words], np.intp)
         vectors = self.matrix[self.rows[places]]
         vectors[places < 0] = 0
         return vectors
 
-    def _place(self, word: str) -> int:
+    def place(self, word: str) -> int:
+        """Where `vocabulary` has the usual spelling of a word, or -1."""
         place = self._lower_case.get(word.lower())
         return self.usual.get(fold(word), -1) if place is None else place
 

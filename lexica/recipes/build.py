@@ -12,10 +12,11 @@ from intone_lexica.lexicon import DATA, FullLexicon
 from intone_lexica.regression import Floats
 from lexica.recipes.core import Core, load_core
 from lexica.recipes.core_ratings import rate_cores
+from lexica.recipes.inflections import share_among_forms
 from lexica.recipes.rare_ratings import rate_rare
-from lexica.recipes.training_words import read_labelled, read_public
+from lexica.recipes.training_words import read_labelled, read_lists, read_public
 from lexica.recipes.translations import read_senses
-from lexica.recipes.word_kinds import capitalized_names, listed_kinds, read_lists
+from lexica.recipes.word_kinds import capitalized_names, listed_kinds
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 # Model-labelled ratings are more extreme than the means of groups of people.
@@ -42,6 +43,7 @@ def assemble(core: Core, ratings: Floats, data: Path, pipelines: Path) -> FullLe
     core_kinds = np.array([kinds.get(key, Kind.content) for key in core.keys], np.uint8)
     ratings = ratings * _MODERATION
     values = dict(zip(core.keys, ratings, strict=True)) | rate_rare(core, ratings, core_kinds)
+    values = share_among_forms(core, values)
     # "sooo" is better read as "so" than rated by itself, but Schifffahrt is a word.
     keys = [
         key

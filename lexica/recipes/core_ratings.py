@@ -105,12 +105,9 @@ def neighbour_ratings(
         anchors = np.vstack([reduced[other][:size] for other, size in others])
         values = np.vstack([ratings[other][:size] for other, size in others])
         values = np.column_stack([values, np.ones(len(values))]).astype(np.float32)
-        sums = np.vstack(
-            [
-                radial(points[start : start + _BATCH] @ anchors.T, _NEIGHBOUR_SHARPNESS) @ values
-                for start in range(0, len(points), _BATCH)
-            ]
-        )
+        # Small batches stay in the processor's cache.
+        batches = np.array_split(points, len(points) // 200)
+        sums = np.vstack([radial(x @ anchors.T, _NEIGHBOUR_SHARPNESS) @ values for x in batches])
         nearby[code] = sums[:, :3] / sums[:, 3:]
     return nearby
 

@@ -1,5 +1,6 @@
 """The open word ratings of each language, brought to one scale and averaged."""
 
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica import DIMENSIONS, fold
+from intone_lexica.lexicon import DATA
 from intone_lexica.norms import Norms, read_norms
 
 LABELLED = Path(__file__).parent / "labelled"
@@ -51,6 +53,7 @@ def training_words(code: str, data: Path) -> TrainingWords:
     for name, trust in PUBLIC_SETS.items():
         if name.startswith(code):
             sets.append((_rescaled(read_public(name, data), reference), np.array(trust)))
+    sets.append((_neutral_words(code, [norms for norms, _ in sets]), np.array([1, 0.3, 0.3])))
     spellings: dict[str, str] = {}
     for norms, _ in sets:
         for word in norms.words:
@@ -64,6 +67,24 @@ def training_words(code: str, data: Path) -> TrainingWords:
                 sums[rows[key]] += weight * values
                 weights[rows[key]] += weight
     return TrainingWords(list(spellings.values()), sums / np.maximum(weights, 1e-9), weights)
+
+
+def _neutral_words(code: str, sets: list[Norms]) -> Norms:
+    """The sets are rich in feeling. Without these, any word would be thought to have some."""
+    lists = read_lists(code)
+    forms = tomllib.loads((LABELLED.parent / "neutral_forms.toml").read_text(encoding="utf-8"))
+    words = [*forms[code].split(), *lists["function"], *lists["numbers"][::3]]
+    words += [word.title() for word in lists["names"][::3] + lists["groups"][::3]]
+    rated = {fold(word) for norms in sets for word in norms.words}
+    rated |= set(map(fold, lists.get("content", [])))
+    words = [word for word in words if fold(word) not in rated]
+    return Norms.merged(words, np.tile([0, -0.1, 0], (len(words), 1)))
+
+
+def read_lists(code: str) -> dict[str, list[str]]:
+    """The words of kinds.toml."""
+    lists = tomllib.loads((DATA / code / "kinds.toml").read_text(encoding="utf-8"))
+    return {name: words.split() for name, words in lists.items()}
 
 
 def _rescaled(norms: Norms, reference: Norms) -> Norms:

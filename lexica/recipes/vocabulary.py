@@ -18,7 +18,7 @@ PIPELINES = {
     "pt": "pt_core_news_md",
 }
 # German compounds and Greek inflections need more forms for the same share of running text.
-SIZES = {"en": 150_000, "de": 300_000, "el": 220_000, "es": 170_000, "pt": 150_000}
+SIZES = {"en": 150_000, "de": 700_000, "el": 220_000, "es": 190_000, "pt": 190_000}
 _LATIN_WORD = re.compile(r"[a-zà-öø-ÿ]{1,32}(?:['-][a-zà-öø-ÿ]{1,20}){0,2}").fullmatch
 _GREEK_WORD = re.compile(r"[α-ω]{1,32}'?|[a-z]{1,20}").fullmatch
 
@@ -52,13 +52,11 @@ def _make_vocabulary(code: str, pipeline: Path) -> Vocabulary:
     import wordfreq
 
     table = read_vectors(pipeline)
-    usual: dict[str, int] = {}
-    for index, word in enumerate(table.vocabulary):
-        key = fold(word)
-        first = usual.setdefault(key, index)
-        # Outside German, a capital marks a name or a heading rather than the word itself.
-        if code != "de" and word.islower() and not table.vocabulary[first].islower():
-            usual[key] = index
+    # Outside German, a capital often marks a heading rather than the word itself.
+    usual = {
+        key: first if code == "de" else table.place(table.vocabulary[first])
+        for key, first in sorted(table.usual.items(), key=lambda item: item[1])
+    }
     spellings: dict[str, str] = {}
     for word in wordfreq.iter_wordlist(code):
         spellings.setdefault(fold(word), re.sub("σ$", "ς", word))

@@ -1,15 +1,14 @@
 """Which entries carry no feeling into a sentence."""
 
 import math
-import tomllib
 from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
 from intone_lexica import Kind, fold
-from intone_lexica.lexicon import DATA
 from intone_lexica.vectors import read_vectors
 from lexica.recipes.core import Core
+from lexica.recipes.training_words import read_lists
 from lexica.recipes.vocabulary import PIPELINES
 
 _LOCALES = {
@@ -38,11 +37,6 @@ _LISTS = {
 def listed_kinds(code: str) -> dict[str, int]:
     lists = read_lists(code)
     return {fold(word): kind for name, kind in _LISTS.items() for word in lists[name]}
-
-
-def read_lists(code: str) -> dict[str, list[str]]:
-    lists = tomllib.loads((DATA / code / "kinds.toml").read_text(encoding="utf-8"))
-    return {name: words.split() for name, words in lists.items()}
 
 
 def capitalized_names(core: Core, pipelines: Path) -> set[str]:

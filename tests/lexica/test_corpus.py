@@ -67,19 +67,19 @@ def test_files_stream_in_blocks(saved, monkeypatch, name, pack, encoding):
 
 def test_a_bad_corpus_names_the_cause(saved):
     with pytest.raises(IntoneError, match=r"c\.gz cannot be unpacked"):
-        count_corpus([saved(gzip.compress(b"some words" * 99)[:-12], "c.gz")])
+        count_corpus([saved(gzip.compress(b"some words" * 99)[:-12], "c.gz")], jobs=2)
     with pytest.raises(IntoneError, match="holds no words"):
         count_corpus([saved("1 2 3")])
 
 
 def test_processes_count_as_one_does(world):
-    files = [world.corpus] * 3
+    files = [world.corpus] * 15
     assert pairs_of(count_corpus(files, jobs=2)) == pairs_of(count_corpus(files))
 
 
 def test_a_dask_cluster_counts_as_one_process_does(world):
     distributed = pytest.importorskip("distributed", reason="needs dask[distributed]")
-    files = [world.corpus] * 5
+    files = [world.corpus] * 30
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -88,7 +88,7 @@ def test_a_dask_cluster_counts_as_one_process_does(world):
     ):
         with joblib.parallel_config(backend="dask"):
             counts = count_corpus(files, jobs=2)
-        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 5
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 3
     alone = count_corpus(files)
     assert (counts.words, pairs_of(counts)) == (alone.words, pairs_of(alone))
 

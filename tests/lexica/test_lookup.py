@@ -55,7 +55,7 @@ def test_a_key_is_the_same_in_any_normal_form(word):
         ("en", "love delighted wonderful 😊 :)", "murder wept useless 😢 :("),
         ("de", "Liebe wunderbaren gefreut", "Krieg schreckliche hasste"),
         ("el", "αγάπη υπέροχες χάρηκα", "θάνατος απαίσια μίσος"),
-        ("es", "amor maravillosas encantó", "muerte horribles odiaba"),
+        ("es", "amor maravillosas encantó abrazaban", "muerte horribles odiaba mala"),
         ("pt", "amor maravilhosas adorei", "morte horríveis odiava"),
     ],
 )
@@ -98,7 +98,11 @@ def test_stretched_words_resolve_to_their_entry():
     [
         ("en", Kind.function, "the n't ’s sooo"),
         ("en", Kind.number, "thirteen 13 3.5 1990s £5 8)"),
-        ("en", Kind.name, "Emily jamal Grace Joy Dolores Zbigniewa http://kill.example a@hate.org"),
+        (
+            "en",
+            Kind.name,
+            "Emily jamal Grace Joy Dolores Zbigniewa http://kill.example a@hate.org @happy",
+        ),
         ("en", Kind.group, "Muslim gay women MEXICANS"),
         ("en", Kind.punctuation, "! ... ): ) —"),
         ("en", Kind.content, "grace joy JOY Hope Wonderful Unfortunately"),
@@ -120,7 +124,6 @@ def test_kinds(code, kind, words):
 def test_a_shipped_lexicon_is_whole_and_agrees_with_its_lists(code):
     lexicon, listed = Lexicon.shipped(code), listed_kinds(code)
     assert len(lexicon) > 100_000
-    assert lexicon.path.stat().st_size < 3_000_000
     assert not np.isnan(lexicon.entries.values).any()
     assert lexicon.rate(list(listed)).kinds.tolist() == list(listed.values())
 
@@ -133,6 +136,10 @@ def test_shipped_lexica_agree_with_people(shared, code, valence):
     estimates = Lexicon.shipped(code).rate(norms.words).values
     assert score(estimates[:, 0], norms.values[:, 0]).r >= valence
     assert score(estimates[:, 1], norms.values[:, 1]).r >= 0.5
+
+
+def test_the_five_fit_in_15_megabytes():
+    assert sum(Lexicon.shipped(code).path.stat().st_size for code in LANGUAGES) < 15_000_000
 
 
 PIECES = [

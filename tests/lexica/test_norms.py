@@ -52,6 +52,8 @@ def test_each_dimension_may_have_its_own_scale(saved):
     [
         (column(3, 6), r"'valence' runs from 3 to 6.*--scale valence="),
         (column(0.5, 9.8), "scale in doubt"),
+        (column(1, 9) + "missing,99\n", "runs from 1 to 99"),
+        (column(1, 9) + "missing,-1\n", "runs from -1 to 9"),
         ("word,valence\nfine,4\n", "scale in doubt"),
         (column(1, 11, "valence 1..9"), r"outside its scale of 1\.\.9"),
         ("word,val_men,val_women\njoy,1,1\n", "'val_men' or 'val_women'.*--valence-column"),
