@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from intone.cli.options import LANGUAGE, Options, main_options, typed_pairs
+from intone.cli.progress import progress
 from intone.cli.train import labelled_data
 
 if TYPE_CHECKING:
@@ -69,16 +70,12 @@ def evaluate(
     if splits:
         examples = examples.of_splits(splits)
     settings = options.settings()
-    results = cross_validate(
-        examples,
-        [_candidate(settings, spec) for spec in specs] or [settings],
-        make_folds(examples, folds, seed),
-        added=added,
-        as_is=as_is,
-        jobs=jobs,
-    )
-    report = {"rows": len(examples.texts), "added_rows": len(added.texts) if added else 0}
-    report["folds"] = folds
+    candidates = [_candidate(settings, spec) for spec in specs] or [settings]
+    parts = make_folds(examples, folds, seed)
+    with progress("Evaluating", None):
+        results = cross_validate(examples, candidates, parts, added=added, as_is=as_is, jobs=jobs)
+    added_rows = len(added.texts) if added else 0
+    report = {"rows": len(examples.texts), "added_rows": added_rows, "folds": folds}
     if as_json:
         click.echo(json.dumps(asdict(results[0]) | report | _comparison(results), default=str))
     else:

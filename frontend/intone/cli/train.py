@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from intone.cli.options import LANGUAGE, Command, Options, main_options
+from intone.cli.progress import progress
 from intone_lexica.errors import IntoneError
 
 
@@ -50,6 +51,7 @@ def train(
     if splits:
         examples = examples.of_splits(splits)
     # A configuration file may name the very model that is about to be made.
-    training.train(examples, options.settings(model=None), output)
+    with progress("Training", None):
+        training.train(examples, options.settings(model=None), output)
     classes = ", ".join(f"{label!r} {count}" for label, count in sorted(examples.classes().items()))
     click.echo(f"Trained on {len(examples.texts)} rows ({classes}); wrote {output}", err=True)
