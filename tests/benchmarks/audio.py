@@ -66,8 +66,9 @@ def fidelity(sentences, flat, expressive, sample_rate):
 def transcriber(name):
     import torch
     from scipy.signal import resample_poly
-    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
+    logging.set_verbosity_error()
     processor = WhisperProcessor.from_pretrained(name)
     model = WhisperForConditionalGeneration.from_pretrained(name).eval()
 

@@ -49,7 +49,7 @@ class Espeak:
         self._command = [program, "-m", "-b", "1", "-a", _AMPLITUDE, "--stdin", "--stdout"]
         self._voice = voice
         # The voice is named on the command line, and a language in the SSML would outweigh it.
-        dialect = replace(installed().get("dialect", "espeak")(), root_lang=False, switch=None)
+        dialect = replace(installed().get("dialect", "espeak")(), root_lang=False, switch="none")
         self._renderer = Renderer(dialect, Settings(dialect="espeak"))
         self._voice_for = lru_cache(maxsize=256)(self._find_voice)
         self.sample_rate, _ = self._run(".", voice or _LAST_RESORT)
