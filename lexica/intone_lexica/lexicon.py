@@ -247,8 +247,9 @@ class FullLexicon(Lexicon):
         known = [spelling for spelling in spellings if spelling in trie]
         if not known:
             return spellings[0], -1
-        # "goood" is not "god", but "baaad" is not "baad".
-        best = max(known, key=self.entries.is_common)
+        # "goood" is not "god", but "baaad" is not "baad", nor "sooo" "soo".
+        kinds, is_common = self.entries.kinds, self.entries.is_common
+        best = max(known, key=lambda word: (kinds[trie[word]] == Kind.function, is_common(word)))
         return best, trie[best]
 
     def _kind_by_part(self, word: str, key: str, nearest: str) -> int:

@@ -80,7 +80,7 @@ def read_lexicon(path: str | os.PathLike[str]) -> Contents:
             _trie(arrays["keys"]),
             dequantized(arrays["values"]),
             arrays["kinds"],
-            arrays.get("common", np.zeros(0, np.int32)),
+            arrays["common"],
         )
         contexts = arrays["contexts"].tobytes().decode().split("\n")
         estimator = Estimator(

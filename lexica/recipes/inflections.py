@@ -1,6 +1,9 @@
 """Drawing the forms of one word together. Vectors know a lemma far better than its inflections."""
 
+import tomllib
+import unicodedata
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -37,7 +40,30 @@ def share_among_forms(core: Core, ratings: Mapping[str, Floats]) -> dict[str, Fl
     pull = others / (1 + others[:, 3:] / _STRONGEST_PULL)
     firmness = _FIRMNESS[standing, None]
     shared = (values * firmness + pull[:, :3]) / (firmness + pull[:, 3:])
-    return dict(zip(keys, shared, strict=True))
+    mended = dict(zip(keys, shared, strict=True))
+    mended |= {form: mended[lemma] for form, lemma in _irregular_forms(core.code).items()}
+    return mended | {plain: mended[word] for plain, word in _lost_accents(core).items()}
+
+
+def _irregular_forms(code: str) -> dict[str, str]:
+    path = Path(__file__).with_name("irregular_forms.toml")
+    lemmas = tomllib.loads(path.read_text(encoding="utf-8"))[code]
+    return {fold(form): fold(lemma) for lemma, forms in lemmas.items() for form in forms.split()}
+
+
+def _lost_accents(core: Core) -> dict[str, str]:
+    """Spellings such as "otimo", which are no word but for a far commoner one with accents."""
+    if core.code not in ("es", "pt"):
+        return {}
+    ranks = {key: rank for rank, key in enumerate(core.vocabulary.keys, 1)}
+    words = {key for key, senses in zip(core.keys, core.senses, strict=True) if senses}
+    words.update(core.keys[: len(core.training.words)])
+    meant: dict[str, str] = {}
+    for key, rank in ranks.items():
+        plain = unicodedata.normalize("NFD", key).encode("ascii", "ignore").decode()
+        if plain not in words and ranks.get(plain, 0) > 2 * rank:
+            meant.setdefault(plain, key)
+    return meant
 
 
 def _beginnings(keys: list[str], stems: list[str]) -> Matrix:

@@ -18,11 +18,10 @@ _LOCALES = {
     "es": ["es_ES", "es_MX"],
     "pt": ["pt_PT", "pt_BR"],
 }
+_OTHER_LOCALES = ["fr_FR", "it_IT", "nl_NL", "pl_PL", "ro_RO", "sv_SE", "tr_TR", "ig_NG", "yo_NG"]
 _RARER_IN_LOWER_CASE = 3.5
 # Names that more often open a sentence as words of feeling.
-_OPENERS = (
-    "hope lucky harsh amor amado dulce felicidad rico salud severo αγάπη αγαπητός ακριβός δίκαιος"
-)
+_OPENERS = "hope lucky harsh amor amado dulce felicidad rico salud severo socorro αγάπη αγαπητός ακριβός δίκαιος"
 
 # A word on several lists takes the kind of the last.
 _LISTS = {
@@ -44,7 +43,9 @@ def capitalized_names(core: Core, pipelines: Path) -> set[str]:
     rated = set(map(fold, core.training.words))
     ordinary = rated | {key for key, senses in zip(core.keys, core.senses, strict=True) if senses}
     own = _first_names(_LOCALES[core.code])
-    foreign = _first_names([locale for each in _LOCALES.values() for locale in each])
+    foreign = _first_names(
+        [locale for each in _LOCALES.values() for locale in each] + _OTHER_LOCALES
+    )
     if core.code == "de":
         # Every noun has a capital, so only a name that is no other word can be told.
         return foreign - ordinary
