@@ -58,8 +58,8 @@ def page(browser, url):
 def test_typing_colours_words_and_draws_the_arc_and_the_ssml(page, url):
     page.type("🙂 What a wonderful day! The dinner was horrible.")
     page.wait(lambda: page.texts(".spoken")[-1:] == ["The dinner was horrible."])
-    assert "wonderful" in page.texts("li.up mark.up")
-    assert "horrible" in page.texts("li.down mark.down")
+    assert "wonderful" in page.texts("li.up mark.up.lifts")
+    assert "horrible" in page.texts("li.down mark.down.lowers")
     glad, sad = page.value("[...document.querySelectorAll('circle')].map(e => e.cy.baseVal.value)")
     assert glad < 78 < sad
     assert "<prosody pitch=" in page.one("#ssml").text

@@ -11,8 +11,8 @@ from intone.cli.options import CLASSIFYING, LANGUAGE, PROSODY, READING, Options,
 if TYPE_CHECKING:
     from intone.data import Prosody, Sentence, Word
 
-_LEAST_PULL = 0.02  # on the valence; and no less than this share of the strongest word's:
-_LEAST_SHARE = 0.15
+_LEAST_PULL = 0.05  # on the valence; and no less than this share of the strongest word's:
+_LEAST_SHARE = 0.3
 _MOST_WORDS = 8
 _LABEL_COLOURS = {"positive": "green", "negative": "red"}
 _REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}

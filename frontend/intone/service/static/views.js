@@ -1,8 +1,9 @@
 // Draws the service's answers. Users' text only ever becomes text nodes, never markup.
 
 const MOST_SENTENCES = 300;
-const LEAST_PULL = 0.02;
-const LEAST_SHARE = 0.15;
+const LEAST_FEELING = 0.45;
+const LEAST_PULL = 0.08;
+const LEAST_SHARE = 0.3;
 
 function element(name, className, ...children) {
   const made = document.createElement(name);
@@ -29,13 +30,16 @@ function colouredWords({ text, words, lang }) {
   line.lang = lang;
   let position = 0;
   for (const word of words) {
-    const pull = Math.abs(word.contribution);
-    if (pull < Math.max(LEAST_PULL, LEAST_SHARE * strongest)) continue;
+    // The two can differ: "good" is a pleasant word that pulls "not good" down.
+    const felt = Math.abs(word.valence) >= LEAST_FEELING;
+    const drives = Math.abs(word.contribution) >= Math.max(LEAST_PULL, LEAST_SHARE * strongest);
+    if (!felt && !drives) continue;
     const end = word.offset + Array.from(word.text).length;
     const shown = characters.slice(word.offset, end).join("");
-    const mark = element("mark", word.contribution > 0 ? "up" : "down", shown);
-    mark.style.setProperty("--pull", Math.min(1, 2.5 * pull));
-    mark.title = `moves the valence by ${signed(word.contribution, 2)}`;
+    const mark = element("mark", felt ? (word.valence > 0 ? "up" : "down") : "plain", shown);
+    if (drives) mark.classList.add(word.contribution > 0 ? "lifts" : "lowers");
+    mark.style.setProperty("--feeling", felt ? Math.abs(word.valence) : 0);
+    mark.title = `valence ${signed(word.valence, 2)}; moves the sentence by ${signed(word.contribution, 2)}`;
     line.append(characters.slice(position, word.offset).join(""), mark);
     position = end;
   }
