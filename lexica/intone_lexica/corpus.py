@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,9 @@ _LETTER = (
 )
 _TOKEN = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|[\n\r]")
 _LINE_END, _NOT_A_WORD = -1, -2
-_SMALLEST_SHARD = 1 << 20
+_SMALLEST_SHARD = 24_000_000
+# Tokens are made a stretch at a time, so that they stay in the processor's cache.
+_STRETCH = re.compile(r"(?s).{1,50000}\S*")
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,15 @@ def count_corpus(
 
 
 def _joined(texts: Iterable[str]) -> Iterator[str]:
-    """Each shard costs a pass over the vocabulary, so small files share one."""
+    """Each shard costs a pass over the vocabulary, so blocks and small files share one."""
     held: list[str] = []
     size = 0
     for text in texts:
         held.append(text)
         size += len(text)
         if size >= _SMALLEST_SHARD:
-            yield "\n".join(held)
-            held, size = [], 0
+            shard, held, size = "\n".join(held), [], 0
+            yield shard
     yield "\n".join(held)
 
 
@@ -121,7 +123,8 @@ def _renumbered(pairs: Matrix, numbers: NDArray[np.int32], size: int) -> Matrix:
 def _count_shard(text: str, window: int) -> Counts:
     """Count only the pairs that read forward, in the order in which words are met."""
     forms: dict[str, int] = defaultdict(count().__next__)
-    written = np.fromiter(map(forms.__getitem__, _TOKEN.findall(text)), np.int32)
+    stretches = (_TOKEN.findall(text, *each.span()) for each in _STRETCH.finditer(text))
+    written = np.fromiter(map(forms.__getitem__, chain.from_iterable(stretches)), np.int32)
     firsts: dict[str, tuple[int, str]] = {}
 
     def number(form: str) -> int:

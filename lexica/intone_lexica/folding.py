@@ -11,6 +11,8 @@ _TYPOGRAPHY = _APOSTROPHES | _HYPHENS | _INVISIBLE
 _GREEK_MARKS = re.compile(r"(?<=[\u0370-\u03ff])[\u0300-\u036f]+")
 _SKIN_TONES_AND_CONTROLS = re.compile(r"(?<=.)[\U0001f3fb-\U0001f3ff]|[\x00-\x1f\ud800-\udfff]")
 _PLAIN_LATIN = re.compile(r"[ -_a-~À-ÿ]*").fullmatch
+_PLAIN_GREEK = re.compile(r"[Α-ΡΣ-ώΆΈΉΊΌΎΏ]*").fullmatch
+_UNACCENTED = str.maketrans("άέήίόύώϊϋ", "αεηιουωιυ", "\u0301\u0308")
 
 
 def fold(word: str) -> str:
@@ -21,6 +23,8 @@ def fold(word: str) -> str:
     """
     if _PLAIN_LATIN(word):
         return word.casefold()
+    if _PLAIN_GREEK(word):
+        return word.casefold().translate(_UNACCENTED)
     # Greek marks go before case: casefold would turn an iota subscript into a letter.
     bare = _GREEK_MARKS.sub("", unicodedata.normalize("NFKD", word.translate(_TYPOGRAPHY)))
     return unicodedata.normalize("NFC", _SKIN_TONES_AND_CONTROLS.sub("", bare).casefold())

@@ -218,7 +218,7 @@ class FullLexicon(Lexicon):
             wanted = [keys[row] for row in estimated]
             values[estimated], nearest = self._estimator.estimate(self.entries, wanted)
             for row, key, near in zip(estimated, wanted, nearest, strict=True):
-                keys[row], kinds[row] = near, self._kind_by_part(words[row], key, near)
+                keys[row], kinds[row] = near, int(self._kind_by_part(words[row], key, near))
         for row in (kinds == NAME_IF_CAPITALIZED).nonzero()[0].tolist():
             kinds[row] = Kind.name if words[row].istitle() else Kind.content
         if self._content_spellings:
@@ -253,12 +253,13 @@ class FullLexicon(Lexicon):
         return best, trie[best]
 
     def _kind_by_part(self, word: str, key: str, nearest: str) -> int:
+        # A capital on an unknown word marks a name, except where every noun has one.
+        if word.istitle() and not self.metadata.get("capitalized_nouns"):
+            return Kind.name
         if nearest == key:
-            # A capital on a word with no known stem marks a name, except where nouns have one.
-            is_name = word.istitle() and not self.metadata.get("capitalized_nouns")
-            return int(Kind.name if is_name else Kind.content)
+            return Kind.content
         kind = self.entries.kinds.item(self.entries.trie[nearest])
-        return int(Kind.content if kind == Kind.function else kind)
+        return Kind.content if kind == Kind.function else int(kind)
 
     def _apply(self, words: Sequence[str], base: Ratings) -> None:
         # An expanded lexicon rates every name and pronoun too, without meaning them to carry

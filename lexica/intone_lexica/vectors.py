@@ -31,20 +31,20 @@ class VectorTable:
     matrix: NDArray[np.float32]
 
     @cached_property
+    def _places(self) -> tuple[dict[str, int], dict[str, int]]:
+        firsts: dict[str, int] = {}
+        lower_case: dict[str, int] = {}
+        for place, word in enumerate(self.vocabulary):
+            first = firsts.setdefault(fold(word), place)
+            # German "angst" is a rare misspelling of "Angst", but English "Bush" is not "bush".
+            if word.islower() and place < 3 * first + 1000:
+                lower_case[word] = place
+        return firsts, lower_case
+
+    @property
     def usual(self) -> dict[str, int]:
         """The place in `vocabulary` of the first spelling of each folded word."""
-        keys = list(map(fold, self.vocabulary))
-        return dict(zip(reversed(keys), reversed(range(len(keys))), strict=True))
-
-    @cached_property
-    def _lower_case(self) -> dict[str, int]:
-        # German "angst" is a rare misspelling of "Angst", but English "Bush" is not "bush".
-        usual = self.usual
-        return {
-            word: place
-            for place, word in enumerate(self.vocabulary)
-            if word.islower() and place < 3 * usual[fold(word)] + 1000
-        }
+        return self._places[0]
 
     def embed(self, words: Sequence[str]) -> NDArray[np.float32]:
         places = np.array([self.place(word) for word in words], np.intp)
@@ -54,7 +54,7 @@ class VectorTable:
 
     def place(self, word: str) -> int:
         """Where `vocabulary` has the usual spelling of a word, or -1."""
-        place = self._lower_case.get(word.lower())
+        place = self._places[1].get(word.lower())
         return self.usual.get(fold(word), -1) if place is None else place
 
 

@@ -37,9 +37,11 @@ def symbols(data: Path) -> dict[str, Floats]:
     return faces | {key: values for key, values in pictures if not key.isascii()}
 
 
-def assemble(core: Core, ratings: Floats, data: Path, pipelines: Path) -> FullLexicon:
+def assemble(
+    core: Core, ratings: Floats, data: Path, pipelines: Path, corpora: Path
+) -> FullLexicon:
     listed = listed_kinds(core.code)
-    kinds = dict.fromkeys(capitalized_names(core, pipelines), NAME_IF_CAPITALIZED) | listed
+    kinds = dict.fromkeys(capitalized_names(core, pipelines, corpora), NAME_IF_CAPITALIZED) | listed
     core_kinds = np.array([kinds.get(key, Kind.content) for key in core.keys], np.uint8)
     ratings = ratings * _MODERATION
     values = dict(zip(core.keys, ratings, strict=True)) | rate_rare(core, ratings, core_kinds)
@@ -85,7 +87,7 @@ def build(
     cores = [load_core(code, senses[code], data, pipelines, cache) for code in LANGUAGES]
     ratings = rate_cores(cores, cache)
     for core in cores:
-        lexicon = assemble(core, ratings[core.code], data, pipelines)
+        lexicon = assemble(core, ratings[core.code], data, pipelines, corpora)
         (output / core.code).mkdir(exist_ok=True)
         lexicon.save(output / core.code / "lexicon.npz")
         click.echo(f"{core.code}: {len(lexicon):,} entries")

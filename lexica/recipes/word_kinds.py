@@ -21,7 +21,12 @@ _LOCALES = {
 _OTHER_LOCALES = ["fr_FR", "it_IT", "nl_NL", "pl_PL", "ro_RO", "sv_SE", "tr_TR", "ig_NG", "yo_NG"]
 _RARER_IN_LOWER_CASE = 3.5
 # Names that more often open a sentence as words of feeling.
-_OPENERS = "hope lucky harsh amor amado dulce felicidad rico salud severo socorro αγάπη αγαπητός ακριβός δίκαιος"
+_OPENERS = """hope lucky harsh amor amado dulce felicidad linda rica rico salud severo socorro
+αγάπη αγαπητός ακριβός δίκαιος"""
+# English words that, with a capital, are more often names.
+_ENGLISH_NAMES = """angelica aurora bella belle charity daisy felicity gloria harmony hazel holly
+iris ivy jade lily olive pearl poppy prudence rosa rosy ruby violet willow"""
+_EVERYDAY_WORDS = 10_000
 
 # A word on several lists takes the kind of the last.
 _LISTS = {
@@ -38,7 +43,7 @@ def listed_kinds(code: str) -> dict[str, int]:
     return {fold(word): kind for name, kind in _LISTS.items() for word in lists[name]}
 
 
-def capitalized_names(core: Core, pipelines: Path) -> set[str]:
+def capitalized_names(core: Core, pipelines: Path, corpora: Path) -> set[str]:
     """Keys that are names when written with a capital: first names, and other proper nouns."""
     rated = set(map(fold, core.training.words))
     ordinary = rated | {key for key, senses in zip(core.keys, core.senses, strict=True) if senses}
@@ -46,6 +51,13 @@ def capitalized_names(core: Core, pipelines: Path) -> set[str]:
     foreign = _first_names(
         [locale for each in _LOCALES.values() for locale in each] + _OTHER_LOCALES
     )
+    # This long list has many names that are everyday words in some language.
+    listed = (path.read_text(encoding="utf-8") for path in corpora.glob("names/*male.txt"))
+    foreign |= set(map(fold, " ".join(listed).split())) - set(
+        core.vocabulary.keys[:_EVERYDAY_WORDS]
+    )
+    if core.code == "en":
+        own.update(_ENGLISH_NAMES.split())
     if core.code == "de":
         # Every noun has a capital, so only a name that is no other word can be told.
         return foreign - ordinary

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intone_lexica import ContextSimilarity, IntoneError, count_corpus, count_texts, streams
+from intone_lexica import ContextSimilarity, IntoneError, corpus, count_corpus, count_texts, streams
 
 
 def pairs_of(counts):
@@ -72,14 +72,22 @@ def test_a_bad_corpus_names_the_cause(saved):
         count_corpus([saved("1 2 3")])
 
 
-def test_processes_count_as_one_does(world):
-    files = [world.corpus] * 15
+@pytest.fixture
+def files(world, monkeypatch):
+    monkeypatch.setattr(corpus, "_SMALLEST_SHARD", 1000)
+    return [world.corpus] * 5
+
+
+def test_a_long_line_loses_no_pair():
+    assert pairs_of(count_texts(["well-made word " * 20_000]))["word", "well-made"] == 39_999
+
+
+def test_processes_count_as_one_does(files):
     assert pairs_of(count_corpus(files, jobs=2)) == pairs_of(count_corpus(files))
 
 
-def test_a_dask_cluster_counts_as_one_process_does(world):
+def test_a_dask_cluster_counts_as_one_process_does(files):
     distributed = pytest.importorskip("distributed", reason="needs dask[distributed]")
-    files = [world.corpus] * 30
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -88,7 +96,7 @@ def test_a_dask_cluster_counts_as_one_process_does(world):
     ):
         with joblib.parallel_config(backend="dask"):
             counts = count_corpus(files, jobs=2)
-        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 3
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 5
     alone = count_corpus(files)
     assert (counts.words, pairs_of(counts)) == (alone.words, pairs_of(alone))
 

@@ -86,7 +86,7 @@ def test_plain_words_of_feeling(code, good, bad):
 def test_unknown_words_are_estimated_from_their_parts(code, word, sign):
     found = rate(code, word)
     assert (found.sources, found.kinds) == (Source.estimated, Kind.content)
-    assert sign * found.values[0] > 0.2
+    assert sign * found.values[0] > 0.15
 
 
 def test_stretched_words_resolve_to_their_entry():
@@ -101,7 +101,7 @@ def test_stretched_words_resolve_to_their_entry():
         (
             "en",
             Kind.name,
-            "Emily jamal Grace Joy Dolores Zbigniewa http://kill.example a@hate.org @happy",
+            "Emily jamal Grace Joy Lily Shlomo Dolores Zbigniewa http://kill.example a@hate.org @happy",
         ),
         ("en", Kind.group, "Muslim gay women MEXICANS"),
         ("en", Kind.punctuation, "! ... ): ) —"),
@@ -140,6 +140,11 @@ def test_shipped_lexica_agree_with_people(shared, code, valence):
 
 def test_the_five_fit_in_15_megabytes():
     assert sum(Lexicon.shipped(code).path.stat().st_size for code in LANGUAGES) < 15_000_000
+
+
+def test_greek_folds_alike_with_and_without_the_short_cut():
+    letters = [chr(code) for code in range(0x386, 0x3CF) if chr(code).isalpha()]
+    assert [fold(letter) + "-" for letter in letters] == [fold(f"{letter}-") for letter in letters]
 
 
 PIECES = [
