@@ -94,12 +94,18 @@ def word_examples(lang: str, task: str) -> Iterator[Example]:
 def network_for(examples: list[Example], lang: str, task: str) -> Network:
     """The network of the terms that best tell the classes apart."""
     lesson = Lesson.of([*examples, *word_examples(lang, task)], lang)
-    terms = Terms.learn(lesson.sentences, collocations=True, cuts=STEM, impersonal=True)
+    terms = Terms.learn(
+        lesson.sentences,
+        collocations=True,
+        cuts=STEM,
+        impersonal=True,
+        affirmed=task == "sentiment",
+    )
     weights = np.eye(len(LABELS[task]))[lesson.classes]
     weights[len(examples) :] *= WORD_WEIGHT
     counts = terms.counts(lesson.sentences).T @ weights
     overall = counts.sum(axis=1, keepdims=True)
-    expected = overall * counts.sum(axis=0) / counts.sum()
+    expected = overall.clip(1) * counts.sum(axis=0) / counts.sum()
     telling = (counts * np.log(counts.clip(1) / expected)).sum(axis=1)
     terms, kept = terms.subset((telling > LEAST_TELLING) & ~_grammar(terms, lang))
     return Network(terms, counts[kept], "share")

@@ -117,7 +117,9 @@ def test_nec():
     names = ("valence", "arousal", "dominance")
     words = {word: dict(zip(names, values, strict=True)) for word, values in ratings.items()}
     rate = Frontend(words=words).vocabulary.sentences
-    nec = Nec(space="words").fit(rate(["the glim", "glim and glom", "a grum"], "en"), ["up", "up", "down"])
+    nec = Nec(space="words").fit(
+        rate(["the glim", "glim and glom", "a grum"], "en"), ["up", "up", "down"]
+    )
     # up is the mean of (.8, .6, .2) and (.7, .4, .3), which is (.75, .5, .25); down is grum.
     to_down = (0.6 + 0.8) ** 2 + (0.2 - 0.4) ** 2 + (0.4 + 0.6) ** 2
     to_up = (0.6 - 0.75) ** 2 + (0.2 - 0.5) ** 2 + (0.4 - 0.25) ** 2

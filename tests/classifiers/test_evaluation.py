@@ -139,3 +139,18 @@ def test_confidence_is_the_chance_of_being_right(shared, name, source):
     assert confidence.mean() == pytest.approx(right.mean(), abs=0.12)
     sure = confidence > np.median(confidence)
     assert right[sure].mean() > right[~sure].mean() + 0.1
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "least"),
+    [
+        ("semeval2007", "maxent", 0.65),
+        ("semeval2007", "arnr", 0.53),
+        ("semeval2007", "nec", 0.52),
+        ("huffpost3", "maxent", 0.87),
+    ],
+)
+def test_default_options_reach_their_figures(intone, shared, source, name, least):
+    data = shared / f"data/evaluation/sentences/en-{source}.tsv"
+    report = json.loads(intone("evaluate", data, "--classifier", name, "--json")[1])
+    assert report["macro_f1"] >= least

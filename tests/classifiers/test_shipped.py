@@ -97,3 +97,11 @@ def test_a_wrong_answer_is_rare(shared, name, lang):
     assert figures["general kept"] >= 70
     assert figures["right topic"] > 2 * figures["wrong topic"]
     assert figures["right feeling"] > 3 * figures["opposite feeling"]
+
+
+def test_a_negated_word_never_gives_its_own_feeling(name):
+    texts = ["I am not happy at all.", "It was not a wonderful day.", "The film was not terrible."]
+    *lacking, passable = (each.label for each in analysed(texts, lang="en", classifier=name))
+    assert "negative" in lacking
+    assert "positive" not in lacking
+    assert passable != "negative"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from intone.affect.reading import read
 from intone.data import Sentence
 from intone.tokens import Columns, Tokens, WordTable, tokens_of
 from intone_lexica import Kind, fold
@@ -41,6 +42,7 @@ class Terms:
 
     The blank stands for everything unknown. Each cut gives a part of a word: 5 its first five
     letters, -4 its last four. `impersonal` terms leave out names, numbers and words for groups.
+    `affirmed` ones leave out negated words, which then count only in a pair with their negator.
     """
 
     def __init__(
@@ -49,11 +51,13 @@ class Terms:
         pairs: NDArray[np.int64],
         cuts: Sequence[int],
         impersonal: bool,
+        affirmed: bool,
     ) -> None:
         self.words = list(words)
         self.pairs = pairs  # (n, 2) numbers of words, in order
         self.cuts = tuple(map(int, cuts))
         self.impersonal = impersonal
+        self.affirmed = affirmed
         self.blank = len(words) + len(pairs)
         self._numbers = {word: number for number, word in enumerate(words)}
         self._bits = self.blank.bit_length()
@@ -70,6 +74,7 @@ class Terms:
         collocations: bool,
         cuts: Sequence[int] = (),
         impersonal: bool = False,
+        affirmed: bool = False,
     ) -> Terms:
         """Every term that the sentences hold."""
         groups = list(tokens_of(sentences))
@@ -80,7 +85,9 @@ class Terms:
                 rows = rows[~_PERSONAL[tokens.table.ratings()[2][rows]]]
             for row in rows.tolist():
                 words.update(_parts(tokens.table.forms[row], cuts))
-        terms = cls(sorted(filter(None, words)), np.empty((0, 2), np.int64), cuts, impersonal)
+        terms = cls(
+            sorted(filter(None, words)), np.empty((0, 2), np.int64), cuts, impersonal, affirmed
+        )
         if not collocations or not groups:
             return terms
         found = []
@@ -90,7 +97,7 @@ class Terms:
             second[tokens.starts - 1] = terms.blank
             found.append((first << 32 | second)[np.maximum(first, second) < terms.blank])
         pairs = np.stack(np.divmod(np.unique(np.concatenate(found)), 1 << 32), axis=1)
-        return cls(terms.words, pairs, cuts, impersonal)
+        return cls(terms.words, pairs, cuts, impersonal, affirmed)
 
     def subset(self, keep: NDArray[np.bool_]) -> tuple[Terms, NDArray[np.bool_]]:
         """The terms of a mask, and that mask less the pairs that lost a word."""
@@ -99,7 +106,8 @@ class Terms:
         kept = [word for word, stays in zip(self.words, words, strict=True) if stays]
         renumbered = (words.cumsum() - 1)[self.pairs[pairs]]
         cuts = self.cuts if any(map(is_part, kept)) else ()
-        return Terms(kept, renumbered, cuts, self.impersonal), np.concatenate([words, pairs])
+        terms = Terms(kept, renumbered, cuts, self.impersonal, self.affirmed)
+        return terms, np.concatenate([words, pairs])
 
     def presence(self, tokens: Tokens) -> Presence:
         keys = self._keys(tokens).ravel()
@@ -138,6 +146,9 @@ class Terms:
             numbers[at, -1] = np.where(
                 self._codes[found] == codes, found + len(self.words), self.blank
             )
+        if self.affirmed:
+            reading = read(tokens)
+            numbers[reading.negated + reading.reversed] = self.blank
         narrow: Any = np.int32 if count << self._bits < 1 << 31 else np.int64  # sorts twice as fast
         owners = (np.arange(count, dtype=narrow) << self._bits).repeat(tokens.lengths)
         keys: NDArray[np.signedinteger[Any]] = numbers | owners[:, None]
@@ -162,14 +173,14 @@ class Terms:
 
     def stored(self) -> tuple[dict[str, Any], NDArray[np.int32]]:
         """The arguments of `restored`."""
-        metadata = {"words": self.words, "cuts": self.cuts, "impersonal": self.impersonal}
+        metadata = {
+            name: getattr(self, name) for name in ("words", "cuts", "impersonal", "affirmed")
+        }
         return metadata, self.pairs.astype(np.int32)
 
     @classmethod
     def restored(cls, metadata: dict[str, Any], pairs: NDArray[Any]) -> Terms:
-        return cls(
-            metadata["words"], pairs.astype(np.int64), metadata["cuts"], metadata["impersonal"]
-        )
+        return cls(pairs=pairs.astype(np.int64), **metadata)
 
 
 def is_part(term: str) -> bool:
