@@ -140,7 +140,7 @@ def clear_cases(data, split):
 
 def calibration(model, data, split="test"):
     """By set: shares of opposite and right labels among clear rows, and of neutral among plain."""
-    found = {}
+    found, public = {}, []
     for (title, lang), cases in clear_cases(data, split).items():
         texts, gold = [text for text, _ in cases], np.array([sign for _, sign in cases])
         signs = np.array([SIGNS[each.label] for each in model.predict(texts, lang)])
@@ -148,6 +148,10 @@ def calibration(model, data, split="test"):
         stayed = signs[gold == 0] == 0
         shares = np.mean(agreement < 0), np.mean(agreement > 0), stayed.mean()
         found[title] = (len(agreement), len(stayed), *shares)
+        if not title.startswith("Model-labelled"):
+            public.append(found[title])
+    clear, plain = np.sum(public, axis=0)[:2].astype(int)
+    found["Mean of the four public sets"] = (clear, plain, *np.mean(public, axis=0)[2:])
     return found
 
 

@@ -76,7 +76,7 @@ def cues(tmp_path_factory):
         ("far from good", 0.5 * -0.8),
         ("lost good", 0.5 * -0.8),
         ("not lost good", 0.5 * -0.8),
-        ("could not be more good", 0.5 * 1.4),
+        ("could not be more good", 0.5 * 1.9),
         ("very good", 0.5 * 1.4),
         ("awfully good", 0.5 * 1.4),
         ("a bit good", 0.5 * 0.6),

@@ -16,8 +16,8 @@ __all__ = [
     "GENERAL",
     "POLARITIES",
     "TOPICS",
+    "blended",
     "classify",
-    "defer_to_user",
     "lexicon_vad",
     "polarity_predictions",
     "sentence_features",
@@ -86,14 +86,20 @@ def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) ->
     return _predictions(names, np.where(sure, top, 1 - top), vad)
 
 
-def defer_to_user(sentences: Sequence[Sentence], vad: Matrix, polarity: Matrix) -> None:
-    """Let the words of the user's own lexicon prevail over another model's verdicts, in place."""
+def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Matrix:
+    """Another model's VAD and polarity shares, (n, 6), with a share of the default model's.
+
+    Words that the user rated prevail over both.
+    """
+    result = feelings.copy()
     for tokens in tokens_of(sentences):
-        reading = read(tokens)
+        reading, part = read(tokens), result[tokens.places]
         if reading.has_own_words:
-            parts = vad[tokens.places], polarity[tokens.places]
-            defer_to_own_words(reading, *parts)
-            vad[tokens.places], polarity[tokens.places] = parts
+            defer_to_own_words(reading, part[:, :3], part[:, 3:])
+        if _network(tokens):
+            part += share * (_feeling(reading) - part)
+        result[tokens.places] = part
+    return result.clip(-1, 1)
 
 
 def word_contributions(sentence: Sentence) -> list[float]:
@@ -157,7 +163,7 @@ def _topics(tokens: Tokens) -> Matrix:
     if network is None:
         result[:, -1] = 1
     else:
-        result[:, :-1] = softmax(network.meaning(tokens)[:, : len(TOPICS)]).round(6)
+        result[:, :-1] = softmax(network.meaning(tokens, 1 + len(TOPICS))).round(6)
         result[:, -1] = network.topic_threshold
     return result
 

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect.cues import AFFECTIVE, AFFECTIVE_VALENCE, OWN
+from intone.affect.cues import AFFECTIVE, OWN
+from intone.affect.network import softmax
 from intone.affect.reading import Reading
 
 # "Not good" is milder than "bad", and "not bad" milder still than "good".
 _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)
 _NEGATED_NEGATIVE = np.array([-0.5, 0.3, -0.5], np.float32)
-_STEEPNESS = 12.0
+_PLAIN_VALENCE, _STEEPNESS = 0.27, 12.0
 # A word of the user's own lexicon outweighs this many others.
 _OWN_WEIGHT = 6.0
 
@@ -55,9 +56,8 @@ def pooled_values(reading: Reading) -> NDArray[np.float64]:
 
 def polarity_shares(valence: NDArray[np.float64]) -> NDArray[np.float64]:
     """(n, 3): negative, neutral and positive, for a valence that no model has judged."""
-    odds = np.exp(_STEEPNESS * (np.outer(valence, [-1, 0, 1]) + [0, AFFECTIVE_VALENCE, 0]))
-    shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
-    return shares
+    logits = np.column_stack([-valence, np.full_like(valence, _PLAIN_VALENCE), valence])
+    return softmax(_STEEPNESS * logits)
 
 
 def defer_to_own_words(

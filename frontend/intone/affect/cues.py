@@ -36,6 +36,7 @@ from intone_lexica.errors import IntoneError
     WORD,  # or a comma: a capital after it begins no sentence
     CONTENT,
     AFFECTIVE,  # the lexicon gives it a feeling
+    UNPLEASANT,
     OWN,  # the user's lexicon rates it
     CAPITAL,
     LOWER,
@@ -44,7 +45,7 @@ from intone_lexica.errors import IntoneError
     SHOUTED,  # in capitals, and no abbreviation
     STRETCHED,
     LITERAL,  # its lexicon key is the word itself, not just a part of it
-) = (1 << bit for bit in range(28))
+) = (1 << bit for bit in range(29))
 
 _LISTS = {
     "false_negations": 0,
@@ -63,7 +64,7 @@ _LISTS = {
     "clause_openers": OPENER,
 }
 CUE = sum(_LISTS.values())
-AFFECTIVE_VALENCE = 0.3
+_AFFECTIVE_VALENCE = 0.3
 _AFFECTIVE_AROUSAL = 0.5
 _PAUSES = frozenset(',;:.!?¡¿()[]…—–·\u037e\u0387"“”„«»')
 # Not "www", "III" or "Schifffahrt", which the lexicon knows as they are.
@@ -112,9 +113,10 @@ class Cues:
                 codes[row] ^= LITERAL
         codes |= np.array([self.words.get(key, 0) for key in keys], np.int32)
         content = kinds == Kind.content.value
-        felt = (np.abs(values[:, 0]) > AFFECTIVE_VALENCE) | (values[:, 1] > _AFFECTIVE_AROUSAL)
+        felt = (np.abs(values[:, 0]) > _AFFECTIVE_VALENCE) | (values[:, 1] > _AFFECTIVE_AROUSAL)
         own = content & (sources == Source.user.value)
         codes |= content * CONTENT | felt * AFFECTIVE | own * OWN
+        codes |= (values[:, 0] < 0) * UNPLEASANT
         # The spelling of a name or a group must not tell it from another.
         codes[(kinds == Kind.name.value) | (kinds == Kind.group.value)] &= WORD | CUE
         codes[(codes & (AFFECTIVE | NEGATOR | INTENSIFIER)) == 0] &= ~SHOUTED

@@ -14,7 +14,7 @@ import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
 
-from intone.affect.cues import CONTENT, LITERAL, OWN, cues_in
+from intone.affect.cues import AFFECTIVE, CAPITAL, LITERAL, OWN, Cues, cues_in
 from intone.affect.reading import Reading
 from intone.model_files import unpacking
 from intone.tokens import Columns, Tokens, WordTable
@@ -26,6 +26,7 @@ FILE_NAME = "{code}-maxent.npz"
 WIDTH = 24  # of a word's vector; the first value says that the word counts
 UNIT = 64  # the stored value that stands for 1
 MEANINGS = 20  # values of a word's general meaning: its weight, topic scores, and the rest
+_SHORTEST_STEM, _LONGEST_ENDING = 6, 3
 POLARITIES = ("negative", "neutral", "positive")
 TOPICS = (
     "entertainment",
@@ -43,6 +44,29 @@ def rating_terms(values: NDArray[Any]) -> NDArray[np.float64]:
     valence, arousal, dominance = np.asarray(values, float).reshape(-1, 3).T
     good, bad, strength = np.maximum(valence, 0), np.maximum(-valence, 0), np.abs(valence)
     return np.array([good, bad, good**2, bad**2, strength * arousal, strength * dominance]).T
+
+
+def worth_a_guess(
+    codes: NDArray[np.int32], values: NDArray[np.float32], cues: Cues
+) -> NDArray[np.bool_]:
+    """Which rare words count at all. One with a capital may be a name that no list has."""
+    doubtful = (codes & CAPITAL > 0) * (0.5 if cues.capitalized_nouns else 0.6)
+    worth: NDArray[np.bool_] = (codes & AFFECTIVE > 0) & (np.abs(values[:, 0]) >= doubtful)
+    return worth
+
+
+def nearest_key(trie: Trie, key: str) -> str:
+    """The key itself, or else another inflection of it, or else the start of a compound."""
+    if key in trie:
+        return key
+    for end in range(len(key) - 1, max(len(key) - 1 - _LONGEST_ENDING, _SHORTEST_STEM - 1), -1):
+        for found in trie.iterkeys(key[:end]):
+            return str(found)
+    return max(
+        (start for start in trie.prefixes(key) if len(start) >= _SHORTEST_STEM),
+        key=len,
+        default=key,
+    )
 
 
 def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -75,26 +99,34 @@ class Network:
         parts: dict[str, Any] = {**arrays, "trie": Trie().frombytes(arrays["trie"].tobytes())}
         return cls(**parts)
 
-    def entries(self, table: WordTable, rows: slice) -> Columns:
-        """Each word's number in the trie (-1 if it has none), and its vector."""
+    def _word_vectors(self, table: WordTable, rows: slice) -> Columns:
         cues = cues_in(table.language.cues)
         codes = table.columns(cues, cues.columns)[0][rows]
         values, _, kinds = (column[rows] for column in table.ratings())
         number = self.trie.get
         numbers = np.array([number(key, -1) for key in table.keys[rows]], np.int32)
         vectors = self.vectors[numbers]
-        guessed = (codes & CONTENT > 0) & ((numbers < 0) | (codes & LITERAL == 0))
+        rare = (numbers < 0) | (codes & LITERAL == 0)
+        vectors[rare] = 0
+        guessed = rare & worth_a_guess(codes, values, cues)
         for chosen, weights in (guessed, self.guessed), (codes & OWN > 0, self.stated):
             if chosen.any():
                 vectors[chosen] = _vectors_of(values[chosen], weights)
         vectors[(kinds >= Kind.number.value) & (kinds != Kind.punctuation.value)] = 0
-        numbers[kinds == Kind.group.value] = -1
-        return numbers, vectors
+        return (vectors,)
+
+    def _word_meanings(self, table: WordTable, rows: slice) -> Columns:
+        kinds, trie = table.ratings()[2][rows], self.trie
+        numbers = np.array(
+            [trie.get(nearest_key(trie, key), -1) for key in table.keys[rows]], np.int32
+        )
+        numbers[(kinds != Kind.content.value) & (kinds != Kind.name.value)] = -1
+        return (self.meanings[numbers],)
 
     def pooled(self, reading: Reading) -> NDArray[np.float64]:
         """(n, 2 * WIDTH): the damped sum and the maximum of each sentence's word vectors."""
         tokens = reading.tokens
-        stored = tokens.table.columns(self, self.entries)[1]
+        (stored,) = tokens.table.columns(self, self._word_vectors)
         vectors = stored.take(tokens.rows, axis=0).astype(np.float32)
         if reading.idioms:
             vectors[reading.idioms] = _vectors_of(np.array(reading.idiom_values), self.stated)
@@ -107,9 +139,12 @@ class Network:
         vectors *= (reading.shares * reading.degrees)[:, None]
         vectors[:, 0] = counted
         pooled = np.empty((len(tokens.starts), 2 * WIDTH))
-        sums = np.add.reduceat(vectors, tokens.starts)
+        # `reduceat` goes column by column. As complex numbers there are half as many, and floats
+        # that are not negative have the order of their bits, which compare faster.
+        sums = np.add.reduceat(vectors.view(np.complex64), tokens.starts).view(np.float32)
+        peaks = np.maximum.reduceat(vectors.view(np.int32), tokens.starts).view(np.float32)
         np.divide(sums, np.sqrt(sums[:, :1] / UNIT + 2), out=pooled[:, :WIDTH])
-        np.maximum(np.maximum.reduceat(vectors, tokens.starts), 0, out=pooled[:, WIDTH:])
+        np.maximum(peaks, 0, out=pooled[:, WIDTH:])
         return pooled
 
     def outputs(self, pooled: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -118,12 +153,13 @@ class Network:
         hidden += self.hidden_bias
         return np.maximum(hidden, 0, out=hidden) @ self.output + self.output_bias
 
-    def meaning(self, tokens: Tokens) -> NDArray[np.float64]:
-        """(n, MEANINGS - 1): the topic logits, and then the mean of the words' other values."""
-        numbers = tokens.table.columns(self, self.entries)[0].take(tokens.rows)
-        values = self.meanings.take(numbers, axis=0).astype(np.float32)
-        values[:, 1:] *= values[:, :1]
-        sums = np.add.reduceat(values, tokens.starts).astype(float)
+    def meaning(self, tokens: Tokens, columns: int = MEANINGS) -> NDArray[np.float64]:
+        """(n, columns - 1): the topic logits, and then the mean of the words' other values."""
+        (stored,) = tokens.table.columns((self, "meanings"), self._word_meanings)
+        values = stored.take(tokens.rows, axis=0)[:, :columns].astype(np.float32)
+        weights = values[:, :1].copy()
+        values[:, 0] = 1
+        sums = np.add.reduceat(values * weights, tokens.starts).astype(float)
         means = sums[:, 1:] / (sums[:, :1] + UNIT)
         means[:, : len(TOPICS)] = means[:, : len(TOPICS)] * self.topic_scale + self.topic_bias
         return means

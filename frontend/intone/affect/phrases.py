@@ -7,7 +7,7 @@ all that begin so, and the slot `_` lets up to three other words pass.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -38,14 +38,12 @@ class _Roles:
     """
 
     slots: set[str] = field(default_factory=set)
-    anchored: list[tuple[int, _Pattern]] = field(default_factory=list)
     opens: int = 0
     closes: int = _ALWAYS
 
     def __or__(self, other: "_Roles") -> "_Roles":
         return _Roles(
             self.slots | other.slots,
-            self.anchored + other.anchored,
             self.opens | other.opens,
             self.closes | other.closes,
         )
@@ -63,6 +61,8 @@ class Phrases(Generic[Meaning]):
         self._stems: dict[str, dict[str, _Roles]] = {}
         self._members: dict[str, list[_Roles]] = {}
         self._numbers: dict[str, int] = {}
+        # By the slot of their anchor and the next, which is the gap if any word may follow.
+        self._patterns: dict[tuple[str, str], list[_Pattern]] = {}
         for written, meaning in entries:
             self._add(tuple(fold(written).strip("_ ").split()))
             self._meanings.append(meaning)
@@ -82,10 +82,11 @@ class Phrases(Generic[Meaning]):
                 roles.closes |= bit
         else:
             anchor, bit = slots.index(max(rarity, key=rarity.__getitem__)), _ALWAYS
+            second = _GAP
         pattern = _Pattern(slots, anchor, len(self._meanings))
         for roles in self._members[slots[anchor]]:
             roles.opens |= bit
-            roles.anchored.append((bit, pattern))
+        self._patterns.setdefault((slots[anchor], second), []).append(pattern)
 
     def _file(self, slot: str) -> int:
         """Enter a slot's words. Returns the length of the shortest, as a sign of rarity."""
@@ -123,16 +124,16 @@ class Phrases(Generic[Meaning]):
         roles, opens, closes = columns
         bits = opens.take(rows)
         bits[:-1] &= closes.take(rows[1:])
-        candidates = bits.nonzero()[0]
         matches = []
-        for at, bit in zip(candidates.tolist(), bits[candidates].tolist(), strict=True):
-            for own_bit, (slots, anchor, rank) in roles[rows[at]].anchored:
-                if own_bit & bit:
-                    after = _spread(slots[anchor + 1 :], at, 1, roles, rows, stops)
-                    if after is None:
-                        continue
+        for at in bits.nonzero()[0].tolist():
+            following = roles[rows[at + 1]].slots if at + 1 < len(rows) else ()
+            for pair in product(roles[rows[at]].slots, (*following, _GAP)):
+                for slots, anchor, rank in self._patterns.get(pair, ()):
                     before = _spread(slots[:anchor][::-1], at, -1, roles, rows, stops)
-                    if before is not None:
+                    if before is None:
+                        continue
+                    after = _spread(slots[anchor + 1 :], at, 1, roles, rows, stops)
+                    if after is not None:
                         places = [*reversed(before), at, *after]
                         matches.append((-len(places), rank, places))
         taken: set[int] = set()

@@ -14,7 +14,7 @@ from intone.affect.cues import AFFECTIVE, CONTENT, FIRST, OPENER, PAUSE, Cues, M
 from intone.affect.phrases import Stops
 from intone.tokens import Tokens
 
-_STRONGER, _WEAKER, _STRESSED = 1.4, 0.6, 1.2
+_UTMOST, _STRONGER, _WEAKER, _STRESSED = 1.9, 1.4, 0.6, 1.2
 _BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED = 0.3, 1.2, 0.35
 # How many content words a negator reaches, and a verb such as "lose" or "avoid".
 _NEGATOR_REACH, _VERB_REACH = 4, 2
@@ -127,7 +127,8 @@ class _Scan:
             reading.shares[at] = 0
         codes[last] |= meaning.code
         if meaning.vad:
-            codes[last] |= CONTENT | (AFFECTIVE if any(meaning.vad) else 0)
+            codes[last] |= CONTENT | AFFECTIVE * any(meaning.vad)
+            codes[last] |= flag.UNPLEASANT * (meaning.vad[0] < 0)
             reading.shares[last] = 1
             reading.idioms.append(last)
             reading.idiom_values.append(meaning.vad)
@@ -176,46 +177,64 @@ class _Scan:
         while not codes[start] & _CLAUSE_END and at - start < 12:
             start -= 1
             behind |= codes[start]
-        if self._is_superlative(start, end, behind, ahead):
-            # "Could not be happier" and "never so glad" deny nothing.
-            self._spent_until = end
-            for place in range(start, end):
-                if codes[place] & flag.NEGATOR:
-                    self._reading.shares[place] = 0
-            for place in words:
-                self._reading.degrees[place] = _STRONGER
-            return
-        # A second negator in the scope only agrees with the first: "no me gusta nada".
-        self.negated.update(words)
-        if code & flag.TRAILING_NEGATOR and not any(
-            codes[place] & (AFFECTIVE | flag.CUE) == AFFECTIVE for place in words
-        ):
-            self.negated.update(
+        if (behind | ahead) & (flag.COMPARATIVE | flag.EQUATIVE):
+            peak = self._superlative(start, at, end, behind | ahead)
+            if peak is not None:
+                # "Could not be happier" and "never so glad" deny nothing.
+                self._spent_until = end
+                for place in range(at, end):
+                    if codes[place] & flag.NEGATOR or (codes[place] & CONTENT and place < peak):
+                        self._reading.shares[place] = 0
+                for place in (peak, peak + 1):
+                    if place < end:
+                        self._reading.degrees[place] = _UTMOST
+                return
+        felt = self._felt(words)
+        if code & flag.TRAILING_NEGATOR and not felt:
+            words += [
                 place
                 for place in range(start, at)
                 if codes[place] & CONTENT and codes[place] & (flag.LOWER | flag.UPPER | FIRST)
-            )
+            ]
+            felt = self._felt(words)
+        # A second negator in the scope only agrees with the first: "no me gusta nada".
+        self.negated.update(felt or words)
+        if felt:
+            # The turned word says it all. A bare "no" has a feeling of its own.
+            self._reading.shares[at] = 0
 
-    def _is_superlative(self, start: int, end: int, behind: int, ahead: int) -> bool:
-        clause = behind | ahead
-        if clause & flag.ABSOLUTE and ahead & flag.EQUATIVE:
-            return True
+    def _felt(self, places: list[int]) -> list[int]:
+        """The words of feeling that a negator turns: not "awful" in "never enjoy this awful"."""
+        felt: list[int] = []
+        for at in places:
+            code = self._codes[at]
+            if code & (AFFECTIVE | _DEGREE) == AFFECTIVE and not (
+                felt and code & flag.UNPLEASANT and not self._codes[felt[0]] & flag.UNPLEASANT
+            ):
+                felt.append(at)
+        return felt
+
+    def _superlative(self, start: int, negator: int, end: int, clause: int) -> int | None:
+        """The place of the comparative or equative that turns a negation into emphasis."""
         codes = self._codes
-        return bool(clause & (flag.MODAL | flag.ABSOLUTE) and clause & flag.COMPARATIVE) and any(
-            # Straight after the modal it means "no longer": "não consigo mais".
-            codes[at] & flag.COMPARATIVE and (at == start or not codes[at - 1] & flag.MODAL)
-            for at in range(start, end)
-        )
+        if clause & (flag.MODAL | flag.ABSOLUTE):
+            for at in range(start, end):
+                # Straight after the modal it means "no longer": "não consigo mais".
+                if codes[at] & flag.COMPARATIVE and (at == start or not codes[at - 1] & flag.MODAL):
+                    return at
+                equates = clause & flag.ABSOLUTE and codes[at] & flag.EQUATIVE and at > negator
+                if equates and any(code & AFFECTIVE for code in codes[at + 1 : min(at + 3, end)]):
+                    return at
+        return None
 
     def _grade(self, at: int, code: int) -> None:
         codes, reading = self._codes, self._reading
         following = codes[at + 1]
         if following & (CONTENT | FIRST) == CONTENT:
             target = at + 1
-            if code & AFFECTIVE and following & AFFECTIVE and not following & flag.CAPITAL:
-                # "Terribly" is not terrible in "terribly kind".
-                if not code & flag.OWN:
-                    reading.shares[at] = 0
+            # "Terribly" is not terrible in "terribly kind".
+            if code & following & AFFECTIVE and not (following & flag.CAPITAL or code & flag.OWN):
+                reading.shares[at] = 0
         elif not code & FIRST and codes[at - 1] & CONTENT and not code & OPENER:
             target = at - 1
         elif not following & _CLAUSE_END and codes[at + 2] & (CONTENT | FIRST) == CONTENT:

@@ -15,6 +15,8 @@ from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
 
 ADAPTER = Path(__file__).parent.parent / "models" / "neural-adapter.npz"
 KIND, FORMAT_VERSION = "neural adapter", 1
+# The default model knows slang, emoticons and shouting, which the encoder hardly saw.
+_DEFAULT_SHARE = 0.25
 
 
 class Neural:
@@ -38,11 +40,11 @@ class Neural:
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         outputs = self._outputs(sentences)
-        vad, polarity = outputs[:, :3].clip(-1, 1), softmax(outputs[:, 3:6])
-        affect.defer_to_user(sentences, vad, polarity)
+        feelings = np.hstack([outputs[:, :3], softmax(outputs[:, 3:6])])
+        vad, polarity = np.hsplit(affect.blended(sentences, feelings, _DEFAULT_SHARE), 2)
         if self.task == "domain":
             return affect.topic_predictions(softmax(outputs[:, 6:]), self._topic_threshold, vad)
-        return affect.polarity_predictions(np.minimum(polarity, 1), vad)
+        return affect.polarity_predictions(polarity, vad)
 
     def topic_shares(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
         """(n, 7): the probability of each of `intone.affect.TOPICS`, however unsure."""

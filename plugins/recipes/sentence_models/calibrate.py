@@ -20,11 +20,13 @@ from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-RATED_WEIGHTS = (0.65, 0.6, 0.9)
-FELT_WEIGHTS = (0.5, 0.6, 0.25)
+RATED_WEIGHTS = (0.6, 0.6, 1.0)
+FELT_WEIGHTS = (0.55, 0.55, 0.15)
 # Added to the logits of negative, neutral and positive.
 _LEANINGS = dict.fromkeys(LANGUAGES, (0.0, 0.0, 0.0))
-_TOPIC_THRESHOLD = 0.5
+# Training text is full of hedged and idle negations, and so teaches a plain one too faintly.
+_NEGATION_GAIN = 1.3
+_TOPIC_THRESHOLD = 0.45
 
 
 def public_outputs() -> NDArray[np.float64]:
@@ -44,6 +46,9 @@ def main(work: Path) -> None:
         arrays["output"] = arrays["output"] @ public_outputs()
         arrays["output_bias"] = arrays["output_bias"] @ public_outputs()
         arrays["output_bias"][3:] += _LEANINGS[code]
+        arrays["negation"][1:, 1:] = (
+            arrays["negation"][1:, 1:] * _NEGATION_GAIN * 128
+        ).round() / 128
         arrays["topic_threshold"] = np.array(_TOPIC_THRESHOLD)
         save_arrays(
             ADAPTER.parent / network.FILE_NAME.format(code=code),

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from marisa_trie import Trie
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -13,7 +12,8 @@ from intone.affect import TOPICS
 from intone.affect.network import MEANINGS, UNIT, WIDTH
 
 from .student_layers import FeelingStudent, TopicStudent
-from .student_words import ENCODED, Words
+from .student_words import Words
+from .word_features import ENCODED
 
 _TOPIC_STEP = 0.2
 _TOPIC_WEIGHT_UNIT = 2 * UNIT - 1  # so that `Network.meaning` damps by a half, as in training
@@ -31,7 +31,7 @@ def _with_count_column(turn: Tensor) -> NDArray[np.float32]:
 
 def _main_directions(words: dict[str, Words]) -> NDArray[np.float32]:
     """Where frequent words differ most, for the classifiers that users train."""
-    sample = np.vstack([w.features[500:8000, :ENCODED] for w in words.values()], dtype=np.float32)
+    sample = np.vstack([w.features[500:8000, ENCODED] for w in words.values()], dtype=np.float32)
     variances, directions = np.linalg.eigh(np.cov(sample.T))
     count = MEANINGS - 1 - len(TOPICS)
     return np.asarray(directions[:, -count:] / np.sqrt(variances[-count:]), np.float32)
@@ -65,10 +65,10 @@ def write_students(
             [
                 scores[:, :1] * _TOPIC_WEIGHT_UNIT,
                 scores[:, 1:] / _TOPIC_STEP,
-                own.features[:, :ENCODED].astype(np.float32) @ directions * 8,
+                own.features[:, ENCODED].astype(np.float32) @ directions * 8,
             ]
         )
-        trie = Trie(list(own.entries))
+        trie = own.trie
         order = np.array([own.entries[key] for key in sorted(own.entries, key=trie.key_id)])
         vectors = (vectors * UNIT * own.felt[:, None]).round()[order]
         meanings = (meanings * own.topical[:, None]).round().clip(-127, 127)[order]

@@ -12,10 +12,10 @@ from intone.affect import TOPICS
 from intone.affect.network import UNIT, WIDTH
 
 from .student_rows import NEGATED, REVERSED, Encoded
-from .student_words import ENCODED, Words
+from .student_words import Words
+from .word_features import SPACY
 
-_SPACY = slice(ENCODED, ENCODED + 300)
-_WORD_HIDDEN, _HIDDEN = 128, 64
+_WORD_HIDDEN, _HIDDEN = 160, 80
 _LEAST_OWN_COUNT = 4
 
 
@@ -58,7 +58,7 @@ class WordLayers(nn.Module):
         size = self.features["en"].shape[1]
         self.shared = nn.Linear(size, _WORD_HIDDEN)
         self.register_buffer("is_shared", torch.ones(size))
-        self.get_buffer("is_shared")[_SPACY] = 0
+        self.get_buffer("is_shared")[SPACY] = 0
         self.by_language = nn.ParameterDict(
             {code: torch.zeros(_WORD_HIDDEN, size) for code in words}
         )

@@ -1,6 +1,5 @@
 """The students' lessons: sentences with targets, read by the very code that predicts."""
 
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,25 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone.affect import TOPICS
-from intone.affect.cues import CONTENT, LITERAL, NEGATOR, cues_in
-from intone.affect.network import rating_terms
+from intone.affect.cues import LITERAL, cues_in
+from intone.affect.network import nearest_key, rating_terms, worth_a_guess
 from intone.affect.reading import Reading, read
 from intone.settings import Settings
 from intone.tokens import tokens_of
 from intone.vocabulary import Vocabulary
-from intone_lexica import Kind, Lexicon
-from intone_plugins.languages import load_language
+from intone_lexica import Kind
 
-from .open_sets import Row, as_triple, labelled_rows, one_hot, open_rows, polarity_of
+from .open_sets import Row, labelled_rows, open_rows
 from .student_words import Words
 from .taught import taught_rows
 
 # How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
-_SHOWN = {"emobank": 2.0, "goemotions": 0.35, "xed": 0.25, "labelled": 3.0, "hwu": 0.0}
-_TAUGHT_SHOWN = 1.0
+_SHOWN = {"emobank": 3.0, "alm-tales": 2.2, "goemotions": 0.12, "labelled": 3.0, "xed": 0, "hwu": 0}
+_TAUGHT_SHOWN = 1.2
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "alm-tales", "poem", "brighter")
-_NAN = float("nan")
 PLAIN, NEGATED, REVERSED = range(3)
 
 
@@ -55,19 +52,17 @@ class Encoded:
 
 def lessons(data: Path, corpora: Path, work: Path) -> Iterator[Lesson]:
     """Everything to learn from, and the dev rows (never shown) to check on."""
-    taught = set()
     flat = np.full(len(TOPICS), 1 / len(TOPICS))
     for row, topics in taught_rows(data, corpora, work):
-        taught.add(row.text)
         if row.source in _TOPICLESS:
-            yield Lesson(row, _TAUGHT_SHOWN, 0.7 * flat + 0.3 * topics, 0.2)
+            yield Lesson(row, _TAUGHT_SHOWN, 0.7 * flat + 0.3 * topics, 0.25)
         else:
-            yield Lesson(row, _TAUGHT_SHOWN, topics, 0.5)
+            yield Lesson(row, _TAUGHT_SHOWN, topics, 0.8)
     for row in [*open_rows(data), *labelled_rows()]:
         family = row.source.split()[0]
         if row.split == "test":
             continue
-        shown = _SHOWN.get(family, 1.0) * (0.5 if row.text in taught and family == "xed" else 1)
+        shown = _SHOWN.get(family, 1.0)
         if row.topic is not None:
             topics = flat if row.topic == len(TOPICS) else np.eye(len(TOPICS))[row.topic]
             lesson = Lesson(row, 0 if family == "sib200" else shown, topics, 3.0)
@@ -75,40 +70,6 @@ def lessons(data: Path, corpora: Path, work: Path) -> Iterator[Lesson]:
             lesson = Lesson(row, shown, flat, 0.1 * (family in _TOPICLESS))
         held_out = row.split == "dev" and family != "dynasent"
         yield replace(lesson, shown=0, topic_shown=0) if held_out else lesson
-
-
-def drills(code: str, words: Words, chance: random.Random) -> Iterator[Lesson]:
-    """Idioms and strong words, bare and negated. A pooled model needs no grammar in them."""
-    cues = cues_in(load_language(code).cues)
-    negators = [word for word, flags in cues.words.items() if flags & NEGATOR][:6]
-    keys = [key for key, entry in words.entries.items() if words.felt[entry]][:15_000]
-    values = Lexicon.shipped(code).rate(keys).values[:, 0].tolist()
-    plain = [key for key, value in zip(keys[:3000], values, strict=False) if abs(value) < 0.2]
-    plain = [key for key in plain if key.isalpha() and key not in cues.words]
-    strong = [
-        (key, value, _NAN) for key, value in zip(keys, values, strict=True) if abs(value) > 0.6
-    ]
-    idioms = [
-        (
-            " ".join(slot.split("|")[0].rstrip("*") for slot in pattern.split() if slot != "_"),
-            *meaning.vad[:2],
-        )
-        for pattern, meaning in cues.idioms
-        if meaning.vad
-    ]
-    for text, valence, arousal in [
-        *idioms,
-        *idioms,
-        *chance.sample(strong, min(len(strong), 1200)),
-    ]:
-        filler = " ".join(chance.sample(plain, chance.randrange(4)))
-        if chance.random() < 0.4 and valence:
-            text, arousal = f"{chance.choice(negators)} {text}", _NAN
-            valence *= -0.65 if valence > 0 else -0.35
-        felt = as_triple(np.array([valence, arousal, _NAN]))
-        rated = (valence, _NAN, _NAN)
-        polarity = polarity_of(valence) if valence else one_hot("neutral")
-        yield Lesson(Row(f"{filler} {text}.", code, "drill", "train", rated, felt, polarity), 0.7)
 
 
 def readings(code: str, texts: Sequence[str]) -> list[Reading]:
@@ -127,15 +88,17 @@ def encode(reading: Reading, words: Words, for_topics: bool) -> Encoded:
     """What `Network.pooled`, or else `Network.meaning`, would look up for these sentences."""
     tokens, table = reading.tokens, reading.tokens.table
     values, _, kinds = (column[tokens.rows] for column in table.ratings())
-    entries = np.array([words.entries.get(key, -1) for key in table.keys])[tokens.rows]
+    keys = [nearest_key(words.trie, key) for key in table.keys] if for_topics else table.keys
+    entries = np.array([words.entries.get(key, -1) for key in keys])[tokens.rows]
     guessed, stated = np.zeros((2, len(entries), 6), np.float32)
     states = np.full(len(entries), PLAIN)
     if for_topics:
-        counts = (entries >= 0) & words.topical[entries] & (kinds != Kind.group)
+        counts = (entries >= 0) & words.topical[entries] & np.isin(kinds, [Kind.content, Kind.name])
     else:
-        rare = (reading.codes & CONTENT > 0) & ((entries < 0) | (reading.codes & LITERAL == 0))
+        listed = (entries >= 0) & (reading.codes & LITERAL > 0)
+        rare = ~listed & worth_a_guess(reading.codes, values, cues_in(table.language.cues))
         guessed[rare] = rating_terms(values[rare])
-        known = (entries >= 0) & words.felt[entries] & ~rare
+        known = listed & words.felt[entries]
         counts = (known | rare) & ~np.isin(kinds, [Kind.number, Kind.name, Kind.group])
         entries[~known] = -1
         idioms = reading.idioms

@@ -1,25 +1,23 @@
 """The words that a default model holds, and the pretrained features that it learns from."""
 
-import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+from marisa_trie import Trie
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from intone.affect.cues import cues_in
+from intone.affect.cues import CONCESSION, CONTRAST, cues_in
 from intone.affect.network import rating_terms
 from intone_lexica import Kind, Lexicon, fold
-from intone_lexica.lexicon import DATA
 from intone_plugins.languages import load_language
-from lexica.recipes.embeddings import EmbeddingCache
-from lexica.recipes.vocabulary import load_vocabulary
+from lexica.recipes.word_kinds import read_lists
 
-FREQUENT_WORDS = 40_000
-ENCODED = 768 + 384
+from .word_features import FREQUENT_WORDS, WordFeatures
+
 _LEAST_SYMBOL_COUNT = 8
+_ACCENTS = str.maketrans("áàâãéêíóôõúüç", "aaaaeeiooouuc")
 # Two forms are one word if their cosine, less this share of their gap in valence, is high enough.
 _LEAST_LIKENESS, _VALENCE_GAP_COST = 0.68, 0.4
 # Endings that differ only in gender, and in the case and number that go with it.
@@ -46,15 +44,10 @@ class Words:
     """Each key belongs to one entry; the forms of a word in all genders share theirs."""
 
     entries: dict[str, int]
-    features: NDArray[np.float16]  # by entry: both encoders, the spaCy vector, the lexicon
+    trie: Trie
+    features: NDArray[np.float16]  # by entry: pretrained features, then the lexicon
     felt: NDArray[np.bool_]  # by entry: whether it may carry feeling
     topical: NDArray[np.bool_]
-
-
-def _unit(vectors: NDArray[np.floating]) -> NDArray[np.float32]:
-    vectors = vectors.astype(np.float32)
-    unit: NDArray[np.float32] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
-    return unit
 
 
 def _ties(
@@ -90,14 +83,22 @@ def _ties(
     return [root(row) for row in range(len(keys))]
 
 
-def model_words(
-    code: str, counts: Counter[str], pipelines: Path, cache: Path, encoders: list[EmbeddingCache]
-) -> Words:
+def _without_accents(keys: list[str], known: list[str]) -> dict[str, str]:
+    """Careless spellings, as `pesimo` for `pésimo`, unless they are common enough to be a word."""
+    ranks = {key: rank for rank, key in enumerate(known)}
+    careless: dict[str, str] = {}
+    for key in keys:
+        bare = key.translate(_ACCENTS)
+        if bare != key and len(key) > 4 and ranks.get(bare, 0) > max(2 * ranks.get(key, 0), 2000):
+            careless.setdefault(bare, key)
+    return careless
+
+
+def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
     """The language's frequent words, and the punctuation and emoji that `counts` has often."""
-    vocabulary = load_vocabulary(code, pipelines, cache)
     lexicon, cues = Lexicon.shipped(code), cues_in(load_language(code).cues)
-    spellings = vocabulary.spellings[:FREQUENT_WORDS]
-    keys = vocabulary.keys[:FREQUENT_WORDS]
+    known = source.vocabularies[code].keys
+    keys = known[:FREQUENT_WORDS]
     frequent = set(keys)
     symbols = [
         key
@@ -106,26 +107,22 @@ def model_words(
         and key not in frequent
         and (key in cues.words or not any(map(str.isalnum, key.strip("dpx"))))
     ]
-    encoded = [_unit(encoder.vectors(spellings)) for encoder in encoders]
-    meaning = encoded[0]
-    pretrained = np.hstack(
-        [_unit(part - part.mean(0)) for part in encoded]
-        + [_unit(vocabulary.vectors[:FREQUENT_WORDS])]
-    )
+    pretrained, meaning = source.of(code)
     keys = keys + symbols
     pretrained = np.pad(pretrained, ((0, len(symbols)), (0, 0)))
     values, _, kinds, _ = lexicon.rate(keys)
     values = values * (kinds == Kind.content)[:, None]
-    features = np.hstack([12 * pretrained, 5 * rating_terms(values), 3 * values], dtype=np.float32)
+    features = np.hstack([pretrained, 5 * rating_terms(values), 3 * values], dtype=np.float32)
 
-    lists = tomllib.loads((DATA / code / "kinds.toml").read_text(encoding="utf-8"))
-    personal = {fold(word) for name in ("gendered", "names") for word in lists[name].split()}
+    lists = read_lists(code)
+    personal = {fold(word) for name in ("gendered", "names") for word in lists[name]}
     personal |= {"they", "them", "their", "theirs", "themselves", "it", "its", "itself"}
     impersonal = np.array([key not in personal for key in keys])
     is_cue = np.array([key in cues.words for key in keys])
     # Outside English most grammatical words agree in gender, or merge with an article that does.
     grammatical = (kinds == Kind.function) & (is_cue | (code == "en"))
     felt = impersonal & (grammatical | np.isin(kinds, [Kind.content, Kind.punctuation]))
+    felt &= np.array([not cues.words.get(key, 0) & (CONTRAST | CONCESSION) for key in keys])
     topical = impersonal & np.isin(kinds, [Kind.content, Kind.name])
 
     firsts = _ties(code, keys[: len(meaning)], meaning, values[:, 0], felt) + list(
@@ -140,8 +137,13 @@ def model_words(
         shape=(len(heads), len(keys)),
         dtype=np.float32,
     )
+    numbered = {keys[row]: int(entry) for row, entry in zip(kept, entries, strict=True)}
+    if code in ("es", "pt"):
+        for bare, key in _without_accents(list(numbered), known).items():
+            numbered[bare] = numbered[key]
     return Words(
-        {keys[row]: int(entry) for row, entry in zip(kept, entries, strict=True)},
+        numbered,
+        Trie(list(numbered), weights=1 / np.arange(1.0, len(numbered) + 1)),
         (mixing @ features).astype(np.float16),
         felt[heads],
         topical[heads],

@@ -80,6 +80,12 @@ class Teacher:
         outputs: NDArray[np.float32] = self.vectors(texts) @ head.T + bias
         return outputs
 
+    def topics(self, texts: Iterable[str]) -> NDArray[np.float64]:
+        """The shares of `TOPICS`, by the head that `write_adapter` fitted."""
+        arrays = load_arrays(neural.ADAPTER, kind=neural.KIND, version=neural.FORMAT_VERSION).arrays
+        logits = self.vectors(texts) @ arrays["head"].astype(float) + arrays["bias"]
+        return softmax(logits[:, -len(TOPICS) :])
+
 
 def _chosen(data: Path, corpora: Path) -> list[list[Row]]:
     sets = defaultdict(list)
@@ -92,8 +98,6 @@ def _chosen(data: Path, corpora: Path) -> list[list[Row]]:
 def taught_rows(data: Path, corpora: Path, work: Path) -> Iterator[tuple[Row, NDArray[np.float64]]]:
     """The sentences that the teacher has read, with its labels and its shares of `TOPICS`."""
     teacher = Teacher(work)
-    adapter = load_arrays(neural.ADAPTER, kind=neural.KIND, version=neural.FORMAT_VERSION).arrays
-    topic_head = adapter["head"][:, -len(TOPICS) :].astype(float)
     for chosen in _chosen(data, corpora):
         rows = [row for row in chosen if row.text in teacher.known]
         if not rows:
@@ -101,7 +105,7 @@ def taught_rows(data: Path, corpora: Path, work: Path) -> Iterator[tuple[Row, ND
         texts = [row.text for row in rows]
         outputs = teacher.outputs(texts).astype(float)
         polarities = softmax(POLARITY_GAIN * outputs[:, POLARITY])
-        topics = softmax(teacher.vectors(texts) @ topic_head + adapter["bias"][-len(TOPICS) :])
+        topics = teacher.topics(texts)
         for row, output, polarity, topic in zip(rows, outputs, polarities, topics, strict=True):
             rated, felt = as_triple(output[RATED]), as_triple(output[FELT])
             yield replace(row, rated=rated, felt=felt, polarity=as_triple(polarity)), topic

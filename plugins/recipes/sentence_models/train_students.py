@@ -1,11 +1,11 @@
 """Train the default models of all five languages together, and write them.
 
-python -m plugins.recipes.sentence_models.train_students $DATA NLTK_DATA/corpora PIPELINES CACHE WORK
+python -m plugins.recipes.sentence_models.train_students $DATA CORPORA PIPELINES CACHE WORK
 
-PIPELINES and CACHE are those of the lexicon recipe. Run `calibrate` afterwards.
+CORPORA is `nltk_data/corpora`; PIPELINES and CACHE are those of the lexicon recipe.
+Run `calibrate` afterwards.
 """
 
-import random
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -19,17 +19,18 @@ from torch import Tensor
 from torch.nn import functional
 
 from intone_lexica import LANGUAGES
-from lexica.recipes.embeddings import EmbeddingCache
 
+from .drills import drills, topic_drills
 from .open_sets import POLARITY, POLARITY_GAIN
 from .student_files import write_students
 from .student_layers import Batch, FeelingStudent, TopicStudent
-from .student_rows import Encoded, Lesson, drills, encode, key_counts, lessons, readings
+from .student_rows import Encoded, Lesson, encode, key_counts, lessons, readings
 from .student_words import Words, model_words
+from .word_features import WordFeatures
 
 _BATCH = 192
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 5, 4
-_OWN_DECAY = 2.0
+_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 5
+_OWN_DECAY = 0.7
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,14 @@ def _joined(parts: list[Encoded]) -> Encoded:
     return Encoded(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Encoded)))
 
 
-def prepare(
-    code: str, given: list[Lesson], pipelines: Path, cache: Path, encoders: list[EmbeddingCache]
-) -> tuple[Words, Course, Course]:
+def prepare(code: str, given: list[Lesson], features: WordFeatures) -> tuple[Words, Course, Course]:
     """A language's words, and its courses in feeling and in topics."""
     read = readings(code, [lesson.row.text for lesson in given])
-    words = model_words(code, key_counts(read), pipelines, cache, encoders)
-    drilled = list(drills(code, words, random.Random(0)))
+    words = model_words(code, key_counts(read), features)
+    drilled = [
+        *drills(code, words, [lesson.row for lesson in given]),
+        *topic_drills(code, features),
+    ]
     read += readings(code, [lesson.row.text for lesson in drilled])
     given = given + drilled
     targets = np.array([(*x.row.rated, *x.row.felt, *(x.row.polarity or (0,) * 3)) for x in given])
@@ -70,7 +72,7 @@ def feeling_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     graded = targets[:, :6]
     errors = (outputs[:, :6] - graded.nan_to_num()) * ~graded.isnan()
     logits = POLARITY_GAIN * outputs[:, POLARITY]
-    return (errors**2 @ torch.tensor([6.0, 5.0, 5.0, 3.0, 4.0, 1.5])).mean() + 0.6 * (
+    return (errors**2 @ torch.tensor([8.0, 8.0, 12.0, 3.0, 7.0, 1.0])).mean() + 0.5 * (
         functional.cross_entropy(logits, targets[:, POLARITY])
     )
 
@@ -129,11 +131,11 @@ def main(data: Path, corpora: Path, pipelines: Path, cache: Path, work: Path) ->
     """Write WORK/<code>-student.npz."""
     torch.manual_seed(0)
     given = [lesson for lesson in lessons(data, corpora, work) if lesson.row.text.strip()]
-    encoders = [EmbeddingCache(name, cache) for name in ("labse", "minilm")]
+    features = WordFeatures(pipelines, cache, work)
     words, feelings, topics = {}, {}, {}
     for code in LANGUAGES:
         own = [lesson for lesson in given if lesson.row.lang == code]
-        words[code], feelings[code], topics[code] = prepare(code, own, pipelines, cache, encoders)
+        words[code], feelings[code], topics[code] = prepare(code, own, features)
     feeling = FeelingStudent(words, entry_counts(words, feelings))
     train(feeling, feelings, feeling_loss, _FEELING_EPOCHS)
     topic = TopicStudent(words, entry_counts(words, topics))

@@ -24,6 +24,8 @@ RANK = 16
 FROZEN_LAYERS = 3
 BATCH_TOKENS = 640
 MAX_TOKENS = 72
+# Training ends at 70% of the pass; the mean of two late states stands in for the rest.
+AVERAGED_STEPS = (1500, 1600)
 # Rows drawn from each set, by (language, source).
 MIX = {
     ("en", "emobank"): 17800,
@@ -122,8 +124,8 @@ def main(data: Path, work: Path) -> None:
         optimizer, lambda step: min((step + 1) / 60, 1 - step / len(batches))
     )
     work.mkdir(parents=True, exist_ok=True)
-    started, losses = time.monotonic(), []
-    for step, batch in enumerate(batches, 1):
+    started, losses, states_kept = time.monotonic(), [], []
+    for step, batch in enumerate(batches[: max(AVERAGED_STEPS)], 1):
         inputs = tokenizer.pad({"input_ids": [ids[i] for i in batch]}, return_tensors="pt")
         with torch.autocast("cpu", torch.bfloat16):
             states = encoder(**inputs).last_hidden_state.float()
@@ -137,10 +139,13 @@ def main(data: Path, work: Path) -> None:
         losses.append(loss.item())
         if step % 20 == 0:
             seconds = time.monotonic() - started
-            click.echo(f"{step}/{len(batches)} loss {np.mean(losses[-20:]):.3f} {seconds:.0f} s")
-        if step % 100 == 0 or step == len(batches):
-            arrays = {name: value.detach().numpy() for name, value in trained.items()}
-            np.savez(work / "teacher.npz", allow_pickle=False, **arrays)
+            click.echo(
+                f"{step}/{max(AVERAGED_STEPS)} loss {np.mean(losses[-20:]):.3f} {seconds:.0f} s"
+            )
+        if step in AVERAGED_STEPS:
+            states_kept.append({name: p.detach().numpy().copy() for name, p in trained.items()})
+    means = {name: np.mean([state[name] for state in states_kept], axis=0) for name in trained}
+    np.savez(work / "teacher.npz", allow_pickle=False, **means)
 
 
 if __name__ == "__main__":

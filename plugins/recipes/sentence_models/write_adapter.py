@@ -19,7 +19,9 @@ from .calibrate import public_outputs
 from .open_sets import POLARITY, labelled_rows, open_rows
 from .taught import Teacher
 
-_TOPICLESS_ROWS = 500
+_TOPICLESS_ROWS = 400
+# The penalty that ranks topics best leaves the probabilities too timid.
+_TOPIC_GAIN = 1.5
 _TOPIC_THRESHOLD = 0.5
 
 
@@ -35,7 +37,7 @@ def main(data: Path, work: Path) -> None:
         row.text for row in talk + [row for row in rows if row.topic == len(TOPICS)]
     )
     # A sentence without a topic is shown once under each, which teaches low confidence.
-    topics = LogisticRegression(C=0.5, max_iter=300).fit(
+    topics = LogisticRegression(C=0.1, max_iter=300).fit(
         np.vstack([teacher.vectors(row.text for row in topical), *[topicless] * len(TOPICS)]),
         [row.topic for row in topical] + np.arange(len(TOPICS)).repeat(len(topicless)).tolist(),
         [1.0] * len(topical) + [0.5 / len(TOPICS)] * (len(TOPICS) * len(topicless)),
@@ -53,8 +55,12 @@ def main(data: Path, work: Path) -> None:
         },
         arrays={
             **{name: values.astype(np.float16) for name, values in weights.items()},
-            "head": np.hstack([head.T @ public_outputs(), topics.coef_.T], dtype=np.float32),
-            "bias": np.hstack([bias @ public_outputs(), topics.intercept_], dtype=np.float32),
+            "head": np.hstack(
+                [head.T @ public_outputs(), _TOPIC_GAIN * topics.coef_.T], dtype=np.float32
+            ),
+            "bias": np.hstack(
+                [bias @ public_outputs(), _TOPIC_GAIN * topics.intercept_], dtype=np.float32
+            ),
         },
     )
 
