@@ -101,8 +101,9 @@ def test_stretched_words_resolve_to_their_entry():
         (
             "en",
             Kind.name,
-            "Emily jamal Grace Joy Lily Shlomo Dolores Zbigniewa http://kill.example a@hate.org @happy",
+            "Emily jamal Grace Joy Lily Shlomo Dolores Zbigniewa http://kill.example a@hate.org",
         ),
+        ("en", Kind.name, "@happy Chancey"),
         ("en", Kind.group, "Muslim gay women MEXICANS"),
         ("en", Kind.punctuation, "! ... ): ) —"),
         ("en", Kind.content, "grace joy JOY Hope Wonderful Unfortunately"),
