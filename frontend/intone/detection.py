@@ -172,6 +172,8 @@ class DetectingTracker(LanguageTracker):
         found = self._detector.all_markers.intersection(chunks)
         if found and found <= self._markers and (follows == "sentence" or len(found) > 1):
             return self.current
+        if len(found) > 2 and len(found - self._markers) == 1:  # as `los` in German
+            return self.current
         if not self._imposed:
             code = self._judge(text, follows)
             if code is not None and (code != self._code or not self._seen):

@@ -49,6 +49,8 @@ class SpacyTokenizer:
     def __call__(self, chunk: str) -> Sequence[str]:
         if (chunk.isalpha() and chunk not in self._exceptions) or len(chunk) > _LONGEST_CHUNK:
             return (chunk,)
+        if chunk[-1] == "," and (word := chunk[:-1]).isalpha() and word not in self._exceptions:
+            return (word, ",")  # the commonest shape by far
         parts = self._split_at_words(chunk)
         words = tuple(parts[1::2])
         if not words or not self._exceptional.isdisjoint(words):

@@ -29,9 +29,9 @@ _TAIL = (
 
 # The usual ends, which need no closer look but at the word before a full stop.
 _OBVIOUS = (
-    rf"(?:(?<=[{_LOWER}]{{2}}\.)[\"”’»]?+|(?<=[{_LOWER}][!?]))"
-    rf"(?=(?P<gap> {{1,2}}|\r?\n)[\"“„«»‘¿¡]?[{_UPPER}])"
-    r"|(?<=\w[.!?])[\"”’»«]?+(?=(?P<blank_line>\n\n|\r\n\r\n)\S)"
+    rf"(?:(?<=[{_LOWER}{_UPPER}][{_LOWER}]\.)[\"”’»]?+|(?<=[{_LOWER}][!?]))"
+    rf"(?=(?P<gap> {{1,4}}+|\r?\n {{0,8}}+)[\"“„«»‘¿¡]?[{_UPPER}])"
+    r"|(?<=\w[.!?])[\"”’»«]?+(?=(?P<blank_line>(?:\r?\n){2,8}+ {0,8}+)\S)"
 )
 _WRAP = (
     rf"(?:(?<=\r)\n)?+[ \t]*+[{_LOWER}]"
