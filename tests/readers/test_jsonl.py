@@ -73,9 +73,8 @@ def test_any_text_comes_back(text):
 def test_a_corrected_feeling_is_heard_although_the_old_prosody_is_there(source, changes, label):
     [sentence] = read(corrected(source, **changes))
     assert sentence.label == label
-    assert (
-        (sentence.prosody.pitch_st > 0.5) if label == "positive" else sentence.prosody.rate < 0.98
-    )
+    pitch = sentence.prosody.pitch_st
+    assert pitch > 0.5 if label == "positive" else pitch < -0.3
 
 
 def test_neutral_is_plain_unless_its_arousal_is_raised():
