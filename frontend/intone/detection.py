@@ -142,8 +142,8 @@ class DetectingTracker(LanguageTracker):
     def reset(self) -> None:
         super().reset()
         self._code = primary_code(self._default)
-        self._markers: frozenset[str] = frozenset()  # of the language, once there is evidence
-        self._seen: set[str] = set()
+        self._markers = self._detector.markers.get(self._code, frozenset())
+        self._seen: set[str] = set()  # the languages that there has been evidence for
 
     def impose(self, tag: str | None) -> None:
         self._imposed = tag is not None
@@ -170,9 +170,13 @@ class DetectingTracker(LanguageTracker):
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
         # Most sentences show by their commonest words that nothing has changed.
         found = self._detector.all_markers.intersection(chunks)
-        if found and found <= self._markers and (follows == "sentence" or len(found) > 1):
-            return self.current
-        if len(found) > 2 and len(found - self._markers) == 1:  # as `los` in German
+        if self._seen:
+            if found and found <= self._markers and (follows == "sentence" or len(found) > 1):
+                return self.current
+            if len(found) > 2 and len(found - self._markers) == 1:  # as `los` in German
+                return self.current
+        elif len(found) > 2 and found <= self._markers:
+            self._seen.add(self._code)
             return self.current
         if not self._imposed:
             code = self._judge(text, follows)
@@ -201,11 +205,11 @@ class DetectingTracker(LanguageTracker):
         written = _WORD.findall(text, 0, 2 * _SAMPLE)
         words = " ".join(written).lower().split()
         found = detector.all_markers.intersection(words)
-        if self._markers and found <= self._markers:
+        if self._markers and found <= self._markers and (self._seen or len(found) > 1):
             # With its punctuation off, a sentence may yet show enough of the language's words.
             common = 2 * len(found) + len(detector.rules[self._code].starters.intersection(words))
             if 3 * common > len(words) + 2 * (follows != "sentence"):
-                return None
+                return self._code
         votes = detector.votes(words)
         if len(votes) == 1 and len(words) <= 3 and (only := next(iter(votes))) in self._seen:
             return only
@@ -232,7 +236,8 @@ class DetectingTracker(LanguageTracker):
         sample = " ".join(words)[:_SAMPLE]
         probabilities = detector.probabilities(sample if shouted or text.istitle() else text)
         unchanged = self._code if plain >= 4 else None
-        if self._seen and probabilities.get(self._code, 0) > 0.9 and set(votes) <= {self._code}:
+        is_expected = set(votes) == {self._code} or (self._seen and not votes)
+        if is_expected and probabilities.get(self._code, 0) > 0.9:
             return unchanged
         sample += "".join(mark for mark in "¿¡" if mark in text)
         scores = detector.scores(probabilities, votes, sample, min(plain, nameless), self._code)
