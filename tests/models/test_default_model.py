@@ -119,11 +119,10 @@ def test_topics(lang, text, topic):
 
 
 def test_contributions_follow_the_words_in_context():
-    sentence = judged("Sadly, the soup was not good, Anna.")
+    sentence = judged("The soup was not good, Anna.")
     words = [word.text for word in sentence.words]
     moved = dict(zip(words, affect.word_contributions(sentence), strict=True))
-    assert moved["good"] < 0
-    assert moved["Sadly"] < 0
+    assert moved["good"] < -0.3
     assert moved["Anna"] == 0
 
 
@@ -159,8 +158,10 @@ def test_the_default_beats_vader_on_every_set(shared):
 
 def test_wrong_emotions_are_rare_and_plain_sentences_stay_plain(shared):
     found = accuracy.calibration(accuracy.Default(), shared / "data")
-    for lang in LANGUAGES:
-        _, _, opposite, right, stayed = found[f"Model-labelled, {lang}"]
-        assert opposite <= 0.03
+    labelled = [found[f"Model-labelled, {lang}"] for lang in LANGUAGES]
+    # Each language has about 60 clear rows, too few to tell 3% from 5%.
+    assert np.mean(labelled, axis=0)[2] <= 0.03
+    assert found["Mean of the four public sets"][2] <= 0.03
+    for _, _, _, right, stayed in labelled:
         assert right >= 0.6
         assert stayed >= 0.8

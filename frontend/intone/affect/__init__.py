@@ -6,7 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect.by_lexicon import defer_to_own_words, mean_vad, polarity_shares, pooled_values
+from intone.affect.by_lexicon import (
+    apply_degree,
+    defer_to_own_words,
+    mean_vad,
+    polarity_shares,
+    pooled_values,
+)
 from intone.affect.network import MEANINGS, POLARITIES, TOPICS, WIDTH, Network, network_in, softmax
 from intone.affect.reading import Reading, read
 from intone.data import Prediction, Sentence
@@ -89,7 +95,7 @@ def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) ->
 def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Matrix:
     """Another model's VAD and polarity shares, (n, 6), with a share of the default model's.
 
-    Words that the user rated prevail over both.
+    The shares are swapped in a sentence with an idiom, and the user's own words prevail over both.
     """
     result = feelings.copy()
     for tokens in tokens_of(sentences):
@@ -97,7 +103,12 @@ def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Ma
         if reading.has_own_words:
             defer_to_own_words(reading, part[:, :3], part[:, 3:])
         if _network(tokens):
-            part += share * (_feeling(reading) - part)
+            shares = np.full((len(part), 1), share)
+            felt = [
+                at for at, vad in zip(reading.idioms, reading.idiom_values, strict=True) if vad[0]
+            ]
+            shares[tokens.starts.searchsorted(felt, "right") - 1] = 1 - share
+            part += shares * (_feeling(reading) - part)
         result[tokens.places] = part
     return result.clip(-1, 1)
 
@@ -149,6 +160,7 @@ def _feeling(reading: Reading) -> Matrix:
     else:
         result = network.outputs(network.pooled(reading))
         result[:, 3:] = softmax(result[:, 3:])
+        apply_degree(reading, result[:, :3])
         if reading.has_own_words:
             defer_to_own_words(reading, result[:, :3], result[:, 3:])
     result[:, 1] += reading.raised

@@ -10,6 +10,7 @@ from intone.affect.reading import Reading
 # "Not good" is milder than "bad", and "not bad" milder still than "good".
 _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)
 _NEGATED_NEGATIVE = np.array([-0.5, 0.3, -0.5], np.float32)
+_DEGREE_SHARE = 0.35
 _PLAIN_VALENCE, _STEEPNESS = 0.27, 12.0
 # A word of the user's own lexicon outweighs this many others.
 _OWN_WEIGHT = 6.0
@@ -52,6 +53,16 @@ def pooled_values(reading: Reading) -> NDArray[np.float64]:
             np.tanh(np.add.reduceat(weighted, starts)),
         ]
     )
+
+
+def apply_degree(reading: Reading, vad: NDArray[np.float64]) -> None:
+    """Let "very" and "a bit" be heard in a model's VAD, which levels off at one strong word."""
+    excess = reading.degrees - 1
+    if excess.any():
+        weights = reading.shares * (reading.codes & AFFECTIVE > 0)
+        starts = reading.tokens.starts
+        mean = np.add.reduceat(excess * weights, starts) / np.add.reduceat(weights, starts).clip(1)
+        vad *= 1 + _DEGREE_SHARE * mean[:, None]
 
 
 def polarity_shares(valence: NDArray[np.float64]) -> NDArray[np.float64]:

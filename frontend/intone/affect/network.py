@@ -160,7 +160,7 @@ class Network:
         weights = values[:, :1].copy()
         values[:, 0] = 1
         sums = np.add.reduceat(values * weights, tokens.starts).astype(float)
-        means = sums[:, 1:] / (sums[:, :1] + UNIT)
+        means: NDArray[np.float64] = sums[:, 1:] / (sums[:, :1] + UNIT)
         means[:, : len(TOPICS)] = means[:, : len(TOPICS)] * self.topic_scale + self.topic_bias
         return means
 

@@ -15,6 +15,7 @@ from intone.affect.phrases import Stops
 from intone.tokens import Tokens
 
 _UTMOST, _STRONGER, _WEAKER, _STRESSED = 1.9, 1.4, 0.6, 1.2
+_BEST, _WORST = (0.9, 0.45, 0.35), (-0.9, 0.4, -0.35)
 _BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED = 0.3, 1.2, 0.35
 # How many content words a negator reaches, and a verb such as "lose" or "avoid".
 _NEGATOR_REACH, _VERB_REACH = 4, 2
@@ -180,14 +181,7 @@ class _Scan:
         if (behind | ahead) & (flag.COMPARATIVE | flag.EQUATIVE):
             peak = self._superlative(start, at, end, behind | ahead)
             if peak is not None:
-                # "Could not be happier" and "never so glad" deny nothing.
-                self._spent_until = end
-                for place in range(at, end):
-                    if codes[place] & flag.NEGATOR or (codes[place] & CONTENT and place < peak):
-                        self._reading.shares[place] = 0
-                for place in (peak, peak + 1):
-                    if place < end:
-                        self._reading.degrees[place] = _UTMOST
+                self._extol(at, peak, end)
                 return
         felt = self._felt(words)
         if code & flag.TRAILING_NEGATOR and not felt:
@@ -200,8 +194,24 @@ class _Scan:
         # A second negator in the scope only agrees with the first: "no me gusta nada".
         self.negated.update(felt or words)
         if felt:
-            # The turned word says it all. A bare "no" has a feeling of its own.
-            self._reading.shares[at] = 0
+            # The turned word says it all, with no help from "not" or "anyone could ever".
+            for place in range(at, max(at + 1, felt[0])):
+                if not codes[place] & CONTENT:
+                    self._reading.shares[place] = 0
+
+    def _extol(self, negator: int, peak: int, end: int) -> None:
+        """There is no denial in "could not be happier" or in "never so glad"."""
+        codes, reading = self._codes, self._reading
+        self._spent_until = end
+        for at in range(negator, end):
+            if codes[at] & flag.NEGATOR or (codes[at] & CONTENT and at < peak):
+                reading.shares[at] = 0
+        if codes[peak] & (AFFECTIVE | flag.OWN | flag.EQUATIVE) == AFFECTIVE:
+            # "Better" alone is mild, but here it means "best".
+            reading.idioms.append(peak)
+            reading.idiom_values.append(_WORST if codes[peak] & flag.UNPLEASANT else _BEST)
+        else:
+            reading.degrees[peak : min(peak + 2, end)] = _UTMOST
 
     def _felt(self, places: list[int]) -> list[int]:
         """The words of feeling that a negator turns: not "awful" in "never enjoy this awful"."""
@@ -232,8 +242,8 @@ class _Scan:
         following = codes[at + 1]
         if following & (CONTENT | FIRST) == CONTENT:
             target = at + 1
-            # "Terribly" is not terrible in "terribly kind".
-            if code & following & AFFECTIVE and not (following & flag.CAPITAL or code & flag.OWN):
+            # It only grades: "terribly" is not terrible in "terribly kind".
+            if following & (AFFECTIVE | flag.CAPITAL) == AFFECTIVE and not code & flag.OWN:
                 reading.shares[at] = 0
         elif not code & FIRST and codes[at - 1] & CONTENT and not code & OPENER:
             target = at - 1

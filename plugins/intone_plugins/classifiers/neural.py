@@ -52,6 +52,8 @@ class Neural:
 
     def _outputs(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
         texts = [f"{sentence.text} {sentence.unspoken}".strip() for sentence in sentences]
+        # The encoder splits capitals into pieces that it hardly knows.
+        texts = [text.capitalize() if text.isupper() else text for text in texts]
         outputs: NDArray[np.float64] = self._encoder.encode(texts) @ self._head + self._bias
         return outputs
 

@@ -22,8 +22,8 @@ from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
 RATED_WEIGHTS = (0.6, 0.6, 1.0)
 FELT_WEIGHTS = (0.55, 0.55, 0.15)
-# Added to the logits of negative, neutral and positive.
-_LEANINGS = dict.fromkeys(LANGUAGES, (0.0, 0.0, 0.0))
+# Taken from the logit of neutral. The English sets have more neutral rows than the others.
+_BOLDNESS = {"en": 0.15}
 # Training text is full of hedged and idle negations, and so teaches a plain one too faintly.
 _NEGATION_GAIN = 1.3
 _TOPIC_THRESHOLD = 0.45
@@ -45,7 +45,7 @@ def main(work: Path) -> None:
         arrays = dict(np.load(work / f"{code}-student.npz"))
         arrays["output"] = arrays["output"] @ public_outputs()
         arrays["output_bias"] = arrays["output_bias"] @ public_outputs()
-        arrays["output_bias"][3:] += _LEANINGS[code]
+        arrays["output_bias"][4] -= _BOLDNESS.get(code, 0)
         arrays["negation"][1:, 1:] = (
             arrays["negation"][1:, 1:] * _NEGATION_GAIN * 128
         ).round() / 128

@@ -20,7 +20,7 @@ _TOPIC_WEIGHT_UNIT = 2 * UNIT - 1  # so that `Network.meaning` damps by a half, 
 
 
 def _array(values: Tensor) -> NDArray[np.float64]:
-    return values.detach().numpy().astype(float)
+    return np.asarray(values.detach().numpy(), float)
 
 
 def _with_count_column(turn: Tensor) -> NDArray[np.float32]:
@@ -37,7 +37,6 @@ def _main_directions(words: dict[str, Words]) -> NDArray[np.float32]:
     return np.asarray(directions[:, -count:] / np.sqrt(variances[-count:]), np.float32)
 
 
-@torch.no_grad()
 def write_students(
     words: dict[str, Words], feeling: FeelingStudent, topic: TopicStudent, work: Path
 ) -> None:

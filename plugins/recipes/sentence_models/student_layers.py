@@ -15,7 +15,7 @@ from .student_rows import NEGATED, REVERSED, Encoded
 from .student_words import Words
 from .word_features import SPACY
 
-_WORD_HIDDEN, _HIDDEN = 160, 80
+_WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
 
 
@@ -43,7 +43,7 @@ class Batch:
         return cls(code, len(sentences), *map(torch.from_numpy, [owners, *columns]))
 
 
-class WordLayers(nn.Module):
+class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
     """From a word's pretrained features to a few values.
 
     The encoders' space is shared, so English rows teach the other languages. spaCy's vectors have
@@ -74,7 +74,7 @@ class WordLayers(nn.Module):
         self.dropout = nn.Dropout(0.2)
 
     def forward(self, code: str, entries: Tensor) -> Tensor:
-        distinct, back = entries.unique(return_inverse=True)
+        distinct, back = torch.unique(entries, return_inverse=True)
         features = self.features[code][distinct]
         if self.training:
             # One mask for the batch: nearly as good as one for each word, and far cheaper.
@@ -87,10 +87,11 @@ class WordLayers(nn.Module):
         padded = nn.functional.pad(features, (0, 0, 0, -len(features) % 128))
         hidden = (padded @ weight.bfloat16().T)[: len(features)].float() + self.shared.bias
         values: Tensor = self.out(self.dropout(nn.functional.gelu(hidden)))
-        return (values + self.own[code](self.own_rows[code][distinct])).index_select(0, back)
+        values = values + self.own[code](self.own_rows[code][distinct])
+        return values.index_select(0, back)
 
 
-class FeelingStudent(nn.Module):
+class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     """The trainable twin of `Network.pooled` and `Network.outputs`."""
 
     def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:
@@ -123,7 +124,7 @@ class FeelingStudent(nn.Module):
         return outputs
 
 
-class TopicStudent(nn.Module):
+class TopicStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     """The trainable twin of `Network.meaning`: a weighted mean of the words' topic scores."""
 
     def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:

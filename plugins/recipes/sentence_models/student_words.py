@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress, product
 
 import numpy as np
 from marisa_trie import Trie
@@ -12,11 +13,12 @@ from intone.affect.cues import CONCESSION, CONTRAST, cues_in
 from intone.affect.network import rating_terms
 from intone_lexica import Kind, Lexicon, fold
 from intone_plugins.languages import load_language
-from lexica.recipes.word_kinds import read_lists
+from lexica.recipes.training_words import read_lists
 
 from .word_features import FREQUENT_WORDS, WordFeatures
 
 _LEAST_SYMBOL_COUNT = 8
+_RAREST_FORM, _WIDEST_RARE_GAP = 200_000, 0.25
 _ACCENTS = str.maketrans("áàâãéêíóôõúüç", "aaaaeeiooouuc")
 # Two forms are one word if their cosine, less this share of their gap in valence, is high enough.
 _LEAST_LIKENESS, _VALENCE_GAP_COST = 0.68, 0.4
@@ -94,6 +96,20 @@ def _without_accents(keys: list[str], known: list[str]) -> dict[str, str]:
     return careless
 
 
+def _rare_genders(code: str, felt: list[str], rare: set[str]) -> dict[str, str]:
+    """Rare forms, as `Ingenieurin`, that are a frequent word in another gender."""
+    found: dict[str, str] = {}
+    for endings in (listed.split(" ") for listed in _GENDER_ENDINGS[code]):
+        for key, ending in product(felt, endings):
+            stem = key.removesuffix(ending)
+            if key.endswith(ending) and len(stem) >= 5:
+                for form in rare.intersection(stem + each for each in endings):
+                    found.setdefault(form, key)
+    lexicon = Lexicon.shipped(code)
+    gaps = lexicon.rate(list(found)).values[:, 0] - lexicon.rate(list(found.values())).values[:, 0]
+    return dict(compress(found.items(), np.abs(gaps) < _WIDEST_RARE_GAP))
+
+
 def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
     """The language's frequent words, and the punctuation and emoji that `counts` has often."""
     lexicon, cues = Lexicon.shipped(code), cues_in(load_language(code).cues)
@@ -138,6 +154,9 @@ def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
         dtype=np.float32,
     )
     numbered = {keys[row]: int(entry) for row, entry in zip(kept, entries, strict=True)}
+    rare = set(known[FREQUENT_WORDS:_RAREST_FORM])
+    for form, key in _rare_genders(code, list(compress(keys, felt)), rare).items():
+        numbered[form] = numbered[key]
     if code in ("es", "pt"):
         for bare, key in _without_accents(list(numbered), known).items():
             numbered[bare] = numbered[key]

@@ -29,7 +29,7 @@ from .student_words import Words, model_words
 from .word_features import WordFeatures
 
 _BATCH = 192
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 5
+_FEELING_EPOCHS, _TOPIC_EPOCHS = 8, 5
 _OWN_DECAY = 0.7
 
 

@@ -50,7 +50,7 @@ MIX = {
 TOPIC = slice(POLARITY.stop, POLARITY.stop + len(TOPICS))
 
 
-class LowRank(nn.Module):
+class LowRank(nn.Module):  # type: ignore[misc, unused-ignore]
     """A frozen linear layer plus a trained correction of low rank."""
 
     def __init__(self, frozen: nn.Linear) -> None:

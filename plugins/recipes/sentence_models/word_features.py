@@ -15,7 +15,7 @@ from .taught import Teacher
 FREQUENT_WORDS = 40_000
 # The columns: LaBSE and MiniLM, then spaCy, then the teacher.
 ENCODED, SPACY = slice(0, 768 + 384), slice(768 + 384, 768 + 384 + 300)
-# The teacher reads this many words of a language; its view of the rest is inferred from the others'.
+# The teacher reads this many words of a language; its view of the rest is inferred.
 _READ_BY_TEACHER = {"en": 24_000, "de": 16_000, "el": 14_000, "es": 14_000, "pt": 14_000}
 _TEACHER_DIRECTIONS = 112
 
