@@ -88,7 +88,7 @@ class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
         hidden = (padded @ weight.bfloat16().T)[: len(features)].float() + self.shared.bias
         values: Tensor = self.out(self.dropout(nn.functional.gelu(hidden)))
         values = values + self.own[code](self.own_rows[code][distinct])
-        return values.index_select(0, back)
+        return torch.index_select(values, 0, back)
 
 
 class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
