@@ -69,6 +69,17 @@ def nearest_key(trie: Trie, key: str) -> str:
     )
 
 
+def product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    """`rows @ matrix`, in blocks too small for OpenBLAS to share among threads.
+
+    Its threads spin while they wait, which can halve the chain's speed on a busy machine.
+    """
+    block = max(1, 2**17 // matrix.size)
+    if len(rows) <= block:
+        return np.asarray(rows @ matrix)
+    return np.concatenate([rows[at : at + block] @ matrix for at in range(0, len(rows), block)])
+
+
 def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
@@ -133,7 +144,7 @@ class Network:
         for places, matrix in (reading.negated, self.negation), (reading.reversed, self.reversal):
             if places:
                 index = np.array(places)
-                vectors[index] = vectors[index] @ matrix
+                vectors[index] = product(vectors[index], matrix)
         # The first column counts the words, whatever their degree.
         counted = vectors[:, 0] * reading.shares
         vectors *= (reading.shares * reading.degrees)[:, None]
@@ -149,9 +160,9 @@ class Network:
 
     def outputs(self, pooled: NDArray[np.float64]) -> NDArray[np.float64]:
         """(n, 6): VAD before the raised voice is added, and the polarity logits."""
-        hidden = pooled @ self.hidden
+        hidden = product(pooled, self.hidden)
         hidden += self.hidden_bias
-        return np.maximum(hidden, 0, out=hidden) @ self.output + self.output_bias
+        return product(np.maximum(hidden, 0, out=hidden), self.output) + self.output_bias
 
     def meaning(self, tokens: Tokens, columns: int = MEANINGS) -> NDArray[np.float64]:
         """(n, columns - 1): the topic logits, and then the mean of the words' other values."""
@@ -166,7 +177,7 @@ class Network:
 
 
 def _vectors_of(values: NDArray[Any], weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    vectors: NDArray[np.float64] = (rating_terms(values) @ weights).round().clip(0, 255)
+    vectors: NDArray[np.float64] = product(rating_terms(values), weights).round().clip(0, 255)
     vectors[:, 0] = UNIT
     return vectors
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone.affect import classify, sentence_features
+from intone.affect.network import product
 from intone.data import Prediction, Sentence
 from intone.tokens import Tokens
 from intone_lexica.errors import IntoneError
@@ -45,7 +46,9 @@ class Regression:
             return Scored(logits, presence.informed)
         # A later release may append features.
         features = sentence_features(self.snapshot.view(tokens))[:, :width]
-        return Scored(logits + (features @ self.feature_weights).T, np.ones(len(features), bool))
+        return Scored(
+            logits + product(features, self.feature_weights).T, np.ones(len(features), bool)
+        )
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         terms, pairs = self.terms.stored()
