@@ -82,7 +82,8 @@ class Assembler:
             return
         self._offsets.add(spoken, run.start, run.end)
         self._source_end = run.start + len(text) if run.end is None else run.end
-        if UNSPEAKABLE.search(text):
+        # The first test is several times faster, and clears most text.
+        if not text.replace("\n", "").isprintable() and UNSPEAKABLE.search(text):
             removed = 0
             for found in UNSPEAKABLE.finditer(text) if run.end is None else ():
                 removed += len(found[0])

@@ -96,6 +96,8 @@ class Sentence:
     pause_ms: int = 0  # silence before it, beyond the synthesizer's own
     markup: tuple[Edge, ...] = field(default=(), compare=False)  # in order, properly nested
     unspoken: str = ""  # counts toward the feeling only, as an emoji that is left out
+    # `text.split()`, kept from splitting until the sentence is tokenized.
+    chunks: list[str] | None = field(default=None, repr=False, compare=False)
     token_ids: bytes = field(default=b"", repr=False, compare=False)  # int32 rows of `table`
     table: WordTable | None = field(default=None, repr=False, compare=False)
     copied_words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without a table

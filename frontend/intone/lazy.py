@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
+
+_imported = cache(resolve_name)
 
 
 @dataclass(frozen=True)
@@ -13,7 +16,7 @@ class Lazy:
     home: str
 
     def resolve(self) -> Callable[..., Any]:
-        factory: Callable[..., Any] = resolve_name(self.home)
+        factory: Callable[..., Any] = _imported(self.home)
         return factory
 
     def __call__(self, *args: Any, **options: Any) -> Any:

@@ -41,7 +41,11 @@ class SpacyTokenizer:
         letters, self._stand_in = (_GREEK_WORD, "ξψξψ") if code == "el" else (_LATIN_WORD, "zqzq")
         word = re.compile(rf"(?<![\w.])({letters})(?!\w)")
         self._split_at_words = word.split
-        self._exceptional = frozenset(word.findall(" ".join(self._exceptions)))
+        # The words of spaCy's special cases, for chunks without and with an apostrophe.
+        plain = [case for case in self._exceptions if "'" not in case and "’" not in case]
+        self._exceptional = [
+            frozenset(word.findall(" ".join(x))) for x in (plain, self._exceptions)
+        ]
         self._shapes: dict[str, str] = {}
         self._lock = Lock()
         self._renew()
@@ -53,7 +57,7 @@ class SpacyTokenizer:
             return (word, ",")  # the commonest shape by far
         parts = self._split_at_words(chunk)
         words = tuple(parts[1::2])
-        if not words or not self._exceptional.isdisjoint(words):
+        if not words or not self._exceptional["'" in chunk or "’" in chunk].isdisjoint(words):
             return self.by_spacy(chunk)
         shape = " ".join(parts[::2])
         template = self._shapes.get(shape)

@@ -23,6 +23,10 @@ _pack_row = Struct("i").pack
 
 Columns = tuple[NDArray[Any], ...]
 
+# As plain numbers, which NumPy compares many times faster than members of an enum.
+IS_CONTENT, IS_FUNCTION, IS_NUMBER, IS_NAME, IS_GROUP, IS_PUNCTUATION = map(int, Kind)
+FROM_USER, ESTIMATED = int(Source.user), int(Source.estimated)
+
 
 class _ChunkRows(dict[str, bytes]):
     """The packed rows of each run between spaces. It adds what it lacks, so a hit stays in C."""
@@ -73,11 +77,11 @@ class WordTable:
         rows_of, join = self._chunks.__getitem__, b"".join
         with self._lock:
             for sentence in sentences:
-                text = sentence.text
+                chunks = sentence.chunks or sentence.text.split()
                 if sentence.unspoken:
-                    text = f"{text} {sentence.unspoken}"
-                sentence.token_ids = join(map(rows_of, text.split()))
-                sentence.table = self
+                    chunks += sentence.unspoken.split()
+                sentence.token_ids = join(map(rows_of, chunks))
+                sentence.table, sentence.chunks = self, None
 
     def columns(self, owner: Hashable, compute: Callable[[WordTable, slice], Columns]) -> Columns:
         """Arrays with a row for each word, kept under `owner`. They may have spare rows.
@@ -119,14 +123,15 @@ class WordTable:
             if offset < 0:  # unspoken
                 continue
             end = offset + len(form)
-            if kind != Kind.punctuation:
+            if kind != IS_PUNCTUATION:
                 words.append(Word(form, offset, vad[0], vad[1], vad[2], _SOURCE_NAMES[source]))
         return words
 
     def _rate(self, rows: slice) -> Columns:
         rated = self.lexicon.rate(self.forms[rows])
         self.keys += rated.keys
-        felt = np.where((rated.kinds == Kind.content)[:, None], rated.values, np.float32(0))
+        felt = rated.values.copy()
+        felt[rated.kinds != IS_CONTENT] = 0
         return felt, rated.sources, rated.kinds
 
     def __deepcopy__(self, memo: object) -> WordTable:

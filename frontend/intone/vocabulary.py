@@ -70,6 +70,9 @@ class Vocabulary:
             code = primary_code(tag).lower()
             if self.knows(code):
                 self._table(code).tokenize(group)
+            else:
+                for sentence in group:
+                    sentence.chunks = None
         return [sentence for sentence in sentences if sentence.token_ids]
 
     def sentences(

@@ -10,8 +10,17 @@ import numpy as np
 
 from intone.affect.phrases import Phrases
 from intone.config import read_toml, reject_unknown
-from intone.tokens import Columns, WordTable
-from intone_lexica import Kind, Source, fold
+from intone.tokens import (
+    ESTIMATED,
+    FROM_USER,
+    IS_CONTENT,
+    IS_FUNCTION,
+    IS_GROUP,
+    IS_NAME,
+    Columns,
+    WordTable,
+)
+from intone_lexica import fold
 from intone_lexica.errors import IntoneError
 
 # A token's code is a sum of these flags. Plain integers, because they are tested in loops.
@@ -105,20 +114,20 @@ class Cues:
         forms = table.forms[rows]
         keys = table.keys[rows]
         codes = np.array(list(map(_shape, forms)), np.int32) | LITERAL
-        for row in (sources == Source.estimated).nonzero()[0].tolist():
-            if _STRETCH(forms[row]) and kinds[row] <= Kind.function:
+        for row in (sources == ESTIMATED).nonzero()[0].tolist():
+            if _STRETCH(forms[row]) and kinds[row] <= IS_FUNCTION:
                 codes[row] |= STRETCHED
             elif forms[row].isalpha():
                 keys[row] = fold(forms[row])
                 codes[row] ^= LITERAL
         codes |= np.array([self.words.get(key, 0) for key in keys], np.int32)
-        content = kinds == Kind.content.value
+        content = kinds == IS_CONTENT
         felt = (np.abs(values[:, 0]) > _AFFECTIVE_VALENCE) | (values[:, 1] > _AFFECTIVE_AROUSAL)
-        own = content & (sources == Source.user.value)
+        own = content & (sources == FROM_USER)
         codes |= content * CONTENT | felt * AFFECTIVE | own * OWN
         codes |= (values[:, 0] < 0) * UNPLEASANT
         # The spelling of a name or a group must not tell it from another.
-        codes[(kinds == Kind.name.value) | (kinds == Kind.group.value)] &= WORD | CUE
+        codes[(kinds == IS_NAME) | (kinds == IS_GROUP)] &= WORD | CUE
         codes[(codes & (AFFECTIVE | NEGATOR | INTENSIFIER)) == 0] &= ~SHOUTED
         return codes, *self.phrases.columns(keys)
 

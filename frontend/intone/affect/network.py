@@ -17,8 +17,15 @@ from numpy.typing import NDArray
 from intone.affect.cues import AFFECTIVE, CAPITAL, LITERAL, OWN, Cues, cues_in
 from intone.affect.reading import Reading
 from intone.model_files import unpacking
-from intone.tokens import Columns, Tokens, WordTable
-from intone_lexica import Kind
+from intone.tokens import (
+    IS_CONTENT,
+    IS_NAME,
+    IS_NUMBER,
+    IS_PUNCTUATION,
+    Columns,
+    Tokens,
+    WordTable,
+)
 from intone_lexica.storage import load_arrays
 
 KIND, FORMAT_VERSION = "sentence model", 1
@@ -121,9 +128,9 @@ class Network:
         vectors[rare] = 0
         guessed = rare & worth_a_guess(codes, values, cues)
         for chosen, weights in (guessed, self.guessed), (codes & OWN > 0, self.stated):
-            if chosen.any():
+            if np.count_nonzero(chosen):
                 vectors[chosen] = _vectors_of(values[chosen], weights)
-        vectors[(kinds >= Kind.number.value) & (kinds != Kind.punctuation.value)] = 0
+        vectors[(kinds >= IS_NUMBER) & (kinds != IS_PUNCTUATION)] = 0
         return (vectors,)
 
     def _word_meanings(self, table: WordTable, rows: slice) -> Columns:
@@ -131,7 +138,7 @@ class Network:
         numbers = np.array(
             [trie.get(nearest_key(trie, key), -1) for key in table.keys[rows]], np.int32
         )
-        numbers[(kinds != Kind.content.value) & (kinds != Kind.name.value)] = -1
+        numbers[(kinds != IS_CONTENT) & (kinds != IS_NAME)] = -1
         return (self.meanings[numbers],)
 
     def pooled(self, reading: Reading) -> NDArray[np.float64]:

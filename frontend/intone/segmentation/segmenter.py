@@ -136,9 +136,10 @@ class Segmenter:
                     continue
             chunks = text[start:end].split()
             spoken = " ".join(chunks)
-            into.append(
-                Sentence(spoken, base + start, base + end, settle(spoken, chunks, follows), follows)
-            )
+            lang = settle(spoken, chunks, follows)
+            sentence = Sentence(spoken, base + start, base + end, lang, follows)
+            sentence.chunks = chunks
+            into.append(sentence)
             follows = "sentence" if kind == "gap" else "paragraph"
             start = scanned = candidate.end(kind)
             self._maybe_heading = False
@@ -217,7 +218,7 @@ class Segmenter:
         chunks = written.split()
         text = " ".join(chunks)
         lang = self._tracker.settle(text, chunks, follows)
-        into.append(Sentence(text, base + start, base + end, lang, follows))
+        into.append(Sentence(text, base + start, base + end, lang, follows, chunks=chunks))
         self._maybe_heading = (
             follows not in ("sentence", "clause")
             and text[-1].isalnum()
