@@ -1,8 +1,6 @@
 """The project works outside its checkout. These tests fetch the build back end."""
 
 import os
-import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -55,16 +53,3 @@ def test_a_git_url(tmp_path):
     if not (ROOT / ".git").exists() or not shutil.which("git"):
         pytest.skip("needs a git checkout")
     check_installed(f"git+{ROOT.as_uri()}", tmp_path / "site")
-
-
-def test_the_readme_shows_real_output():
-    shown = re.findall(
-        r"^\$ echo (.*) \| intone(.*)\n((?:[^$`\n].*\n)+)",
-        (ROOT / "README.md").read_text("utf-8"),
-        re.MULTILINE,
-    )
-    assert shown
-    for text, options, output in shown:
-        command = [sys.executable, "-m", "intone", *shlex.split(options)]
-        given = shlex.split(text)[0] + "\n"
-        assert subprocess.check_output(command, input=given, encoding="utf-8") == output

@@ -55,11 +55,9 @@ class Chain:
             installed().get("reader", settings.from_), settings
         )
         self.steps = [*(s for s in _BUILT_IN_STEPS if s not in settings.stages), *settings.stages]
-        self.stages: dict[str, Callable[[], Stage]] = {
-            name: installed().get("stage", name)
-            for name in self.steps
-            if name not in _BUILT_IN_STEPS
-        }
+        self.stages = [name for name in self.steps if name not in _BUILT_IN_STEPS]
+        for name in self.stages:
+            installed().get("stage", name)  # an unknown name fails now
         if self.steps.index("prosody") < self.steps.index("classify"):
             raise IntoneError("stages: list prosody too, and after classify")
         self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
@@ -96,7 +94,9 @@ class Run:
         tracker = chain.vocabulary.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
         self._assembler = Assembler(tracker, first_clause)
         self._planner = Planner(chain.styles, settings)
-        self._stages = {name: factory() for name, factory in chain.stages.items()}
+        self._stages: dict[str, Stage] = {
+            name: installed().build("stage", name) for name in chain.stages
+        }
 
     def batches(self, piece: str) -> Iterator[list[Sentence]]:
         """The sentences that this piece finishes."""

@@ -37,7 +37,7 @@ class Frontend:
             if like and unchanged("task", "classifier", "model", "options")
             else Classifying(settings)
         )
-        self.renderer = Renderer(installed().get("dialect", settings.dialect)(), settings)
+        self.renderer = Renderer(installed().build("dialect", settings.dialect), settings)
         self._chain = Chain(
             settings, self.vocabulary, self._classifying, load_styles(settings.styles)
         )

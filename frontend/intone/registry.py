@@ -76,6 +76,14 @@ class Registry:
             raise IntoneError(f"{kind} {name!r} is registered by both {origins}; uninstall one")
         return matches[0].factory
 
+    def build(self, kind: str, name: str) -> Any:
+        """Call a factory that takes no arguments. If it fails, the error names it."""
+        factory = self.get(kind, name)
+        try:
+            return factory()
+        except Exception as error:
+            raise IntoneError(f"{kind} {name!r} failed to start: {describe(error)}") from error
+
 
 @cache
 def installed() -> Registry:

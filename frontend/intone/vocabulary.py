@@ -1,5 +1,6 @@
 """The languages of one front end, each with its word table."""
 
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -13,6 +14,9 @@ from intone.registry import installed
 from intone.settings import Settings
 from intone.tokens import WordTable
 from intone_lexica import Lexicon
+from intone_lexica.errors import IntoneError
+
+logger = logging.getLogger("intone")
 
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
 
@@ -26,6 +30,7 @@ class Vocabulary:
         self._languages: dict[str, Language] = {}
         self._tables: dict[str, WordTable] = {}
         self._registered = frozenset(installed().names("language"))
+        self._unusable: set[str] = set()
         self._lock = Lock()
 
     def tag(self, written: str) -> str:
@@ -42,16 +47,23 @@ class Vocabulary:
         return "-".join([code, *cased])
 
     def knows(self, code: str) -> bool:
-        return code in self._registered or code in self._languages
+        return code in self._languages or (code in self._registered and code not in self._unusable)
 
     def language(self, code: str) -> Language:
         if code not in self._languages:
-            self._languages.setdefault(code, installed().get("language", code)())
+            self._languages.setdefault(code, installed().build("language", code))
         return self._languages[code]
 
     @cached_property
     def detector(self) -> Detector:
-        return Detector([self.language(code) for code in sorted(self._registered)])
+        languages = []
+        for code in sorted(self._registered):
+            try:
+                languages.append(self.language(code))
+            except IntoneError as error:  # it stops only those who ask for it by name
+                logger.warning("%s", error)
+                self._unusable.add(code)
+        return Detector(languages)
 
     def tracker(
         self, lang: str, fallback: str, abbreviations: Sequence[str] = ()

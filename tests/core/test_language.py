@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from intone import Frontend, IntoneError, Prosody
+from intone.registry import Entry, installed
 from tests.benchmarks import detection
 
 GERMAN = "Wir fahren morgen früh mit dem Zug nach Hause."
@@ -81,3 +82,12 @@ def test_a_lexicon_makes_any_language_known(tmp_path):
 def test_accuracy(shared, lang):
     assert min(detection.running_text(shared / "data", lang)) >= 0.99
     assert detection.short_utterances(shared / "data", lang) >= 0.95
+
+
+def test_a_language_that_fails_to_start_stops_only_those_who_name_it(monkeypatch, caplog):
+    broken = Entry("language", "fr", lambda: 1 / 0, "a plugin")
+    monkeypatch.setattr(installed(), "entries", [*installed().entries, broken])
+    assert languages(f"{GERMAN}\n\n{FRENCH}") == ["de", "fr"]
+    assert "language 'fr' failed to start: ZeroDivisionError" in caplog.text
+    with pytest.raises(IntoneError, match="language 'fr' failed to start"):
+        Frontend(lang="fr")
