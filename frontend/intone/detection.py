@@ -125,6 +125,12 @@ class Detector:
                 scores[code] = probability * (1 if code == current else _FOR_UNSUPPORTED)
         return scores
 
+    def shows(self, code: str, text: str) -> bool:
+        """Whether the text has a marker or hint of the language, if that has any to show."""
+        if code not in self._hints:
+            return True
+        return bool(self.markers[code].intersection(text.split()) or self._hints[code].search(text))
+
     def probabilities(self, text: str) -> dict[str, float]:
         guesses = self._identifier.detect(" ".join(text[:_SAMPLE].split()), k=8)
         return {guess["lang"]: guess["score"] for guess in guesses}
@@ -246,6 +252,9 @@ class DetectingTracker(LanguageTracker):
         best = max(scores, key=scores.__getitem__)
         if best == self._code:
             return unchanged
+        # One of ours would show in some word or spelling, unless the detector is sure.
+        if self._seen and probabilities.get(best, 0) < 0.9 and not detector.shows(best, sample):
+            return None
         return best if scores[best] >= odds * scores[self._code] else None
 
     def _judge_other_script(self, text: str) -> str:

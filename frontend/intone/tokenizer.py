@@ -7,8 +7,8 @@ from threading import Lock
 from typing import Any
 
 # spaCy's rules read a word's first and last letters, and care only for their script and case.
-_LATIN_WORD = r"[A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]{2,}"
-_GREEK_WORD = r"[Α-Ωά-ώ][ά-ώ]{2,}"
+_LATIN_WORD = r"[A-Za-zÀ-ÖØ-öø-ÿ][a-zß-öø-ÿ]+"
+_GREEK_WORD = r"[Α-Ωά-ώ][ά-ώ]{2,}"  # some shorter ones have rules of their own
 _MOST_SHAPES = 20_000
 
 # spaCy keeps every string it has seen, so its tokenizer is replaced after this much text.

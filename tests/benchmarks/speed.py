@@ -11,6 +11,7 @@ import string
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,6 +19,7 @@ from time import perf_counter
 
 from intone import Frontend
 from intone.registry import installed
+from intone.tokenizer import tokenizer_for
 from tests.benchmarks import baseline, texts
 
 INTONE = [str(Path(sys.executable).with_name("intone"))]
@@ -57,6 +59,7 @@ def medians(rounds, *measurements):
 
 def started(spoken="en", **options):
     """With default options and its models loaded, but no word of the text seen."""
+    tokenizer_for.cache_clear()
     frontend = Frontend(**options)
     frontend.warm_up(spoken)
     return frontend
@@ -204,16 +207,26 @@ def jobs(nltk_data):
         for number, file in enumerate(files):
             file.write_text(text[number % 4 * len(text) // 4 :][: len(text) // 4], "utf-8")
         outputs = {count: Path(folder, f"out-{count}") for count in ("1", "2")}
-        one, two = medians(
+
+        def convert(share, count, output):
+            run([*INTONE, *share, "--jobs", count, "-o", output])
+
+        def by_hand():
+            """What the machine allows: two commands at once, each on half of the files."""
+            with ThreadPoolExecutor(2) as pool:
+                halves = files[:60], files[60:]
+                list(pool.map(lambda half: convert(half, "1", Path(folder, "halves")), halves))
+
+        one, two, halved = medians(
             3,
-            *(
-                lambda line=[*INTONE, *files, "--jobs", count, "-o", out]: seconds(run, line)
-                for count, out in outputs.items()
-            ),
+            lambda: seconds(convert, files, "1", outputs["1"]),
+            lambda: seconds(convert, files, "2", outputs["2"]),
+            lambda: seconds(by_hand),
         )
         first, second = ([f.read_bytes() for f in sorted(o.iterdir())] for o in outputs.values())
     same = "same bytes" if first == second and len(first) == len(files) else "DIFFERENT BYTES"
     yield "`--jobs 2`, 120 files of 100,000 words", f"{one / two:.2f}x, {same}"
+    yield "Two separate commands on half each", f"{one / halved:.2f}x"
 
 
 PARTS = {f.__name__: f for f in (book, variants, latency, feeding, start_up, memory, jobs)}

@@ -93,3 +93,8 @@ BLANK = {code: spacy.blank(code) for code in ("en", "de", "el", "es", "pt")}
 def test_tokens_are_spacys(code, chunks):
     for chunk in chunks:
         assert list(tokenizer_for(code)(chunk)) == [token.text for token in BLANK[code](chunk)]
+
+
+def test_miss_is_a_feeling_as_a_verb_and_none_as_a_title():
+    sentences = Frontend().analyze("I miss her so much. Miss Brown is here.").sentences
+    assert [each.label for each in sentences] == ["negative", "neutral"]

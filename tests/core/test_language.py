@@ -32,7 +32,9 @@ def test_one_sentence(lang, text):
     assert languages(text) == [lang]
 
 
-@pytest.mark.parametrize("aside", ["OK.", "John Smith.", "Los Angeles!", "42.", "New York Times"])
+@pytest.mark.parametrize(
+    "aside", ["OK.", "Aye, aye, Ahab!", "John Smith.", "Los Angeles!", "42.", "New York Times"]
+)
 def test_a_name_or_an_ok_does_not_flip_the_language(aside):
     assert set(languages(f"{GERMAN}\n\n{aside}\n\n{GERMAN}")) == {"de"}
 
@@ -91,3 +93,8 @@ def test_a_language_that_fails_to_start_stops_only_those_who_name_it(monkeypatch
     assert "language 'fr' failed to start: ZeroDivisionError" in caplog.text
     with pytest.raises(IntoneError, match="language 'fr' failed to start"):
         Frontend(lang="fr")
+
+
+def test_a_doubtful_guess_with_nothing_to_show_for_it_changes_nothing():
+    text = 'They rowed all that day and the next.\n\n"Aye, aye, men!" cried Ahab.'
+    assert languages(text) == ["en", "en"]
