@@ -169,7 +169,9 @@ class Network:
         """(n, 6): VAD before the raised voice is added, and the polarity logits."""
         hidden = product(pooled, self.hidden)
         hidden += self.hidden_bias
-        return product(np.maximum(hidden, 0, out=hidden), self.output) + self.output_bias
+        outputs = product(np.maximum(hidden, 0, out=hidden), self.output)
+        outputs += self.output_bias
+        return outputs
 
     def meaning(self, tokens: Tokens, columns: int = MEANINGS) -> NDArray[np.float64]:
         """(n, columns - 1): the topic logits, and then the mean of the words' other values."""
