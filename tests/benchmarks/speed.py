@@ -72,7 +72,14 @@ def words_a_second(text, spoken="en", **options):
 
 
 def book(nltk_data):
-    text = texts.book(nltk_data)
+    return beside_baseline("A book", texts.book(nltk_data))
+
+
+def other_book(nltk_data):
+    return beside_baseline("Other prose", texts.other_book(nltk_data))
+
+
+def beside_baseline(title, text):
     words, data = len(text.split()), text.encode()
 
     def command(line):
@@ -87,7 +94,7 @@ def book(nltk_data):
             command(INTONE),
         )
     for name, rate, other in (("library", ours, theirs), ("CLI", our_command, their_command)):
-        yield f"A book, {name}", f"{rate / other:.1f}x: {rate:,.0f} words/s against {other:,.0f}"
+        yield f"{title}, {name}", f"{rate / other:.1f}x: {rate:,.0f} words/s against {other:,.0f}"
 
 
 def variants(nltk_data):
@@ -229,7 +236,9 @@ def jobs(nltk_data):
     yield "Two separate commands on half each", f"{one / halved:.2f}x"
 
 
-PARTS = {f.__name__: f for f in (book, variants, latency, feeding, start_up, memory, jobs)}
+PARTS = {
+    f.__name__: f for f in (book, other_book, variants, latency, feeding, start_up, memory, jobs)
+}
 
 
 def report(nltk_data, parts=()):

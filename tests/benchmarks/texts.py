@@ -26,6 +26,15 @@ def book(nltk_data):
     return _first_words(text.replace("\x1a", "").split("\n\n"))
 
 
+def other_book(nltk_data):
+    """Prose that nothing was profiled on."""
+    folder = nltk_data / "corpora"
+    paths = [folder / "gutenberg/austen-sense.txt", *sorted(folder.glob("inaugural/*.txt"))]
+    paths += sorted(folder.glob("abc/*.txt"))
+    text = "\n\n".join(path.read_text("latin-1") for path in paths)
+    return _first_words(text.replace("\x1a", "").split("\n\n"))
+
+
 def debates(nltk_data, lang):
     """Europarl, with its punctuation joined up again."""
     files = sorted((nltk_data / "corpora/europarl_raw" / _EUROPARL[lang]).iterdir())
