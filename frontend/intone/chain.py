@@ -23,6 +23,8 @@ logger = logging.getLogger("intone")
 
 # Characters worked on at once: enough to make NumPy's calls cheap, few enough to stay in cache.
 BATCH = 65_536
+# Characters read at once. A reader's events then die young, and cause no full garbage collection.
+_SLICE = 4096
 
 _PAUSES_MS = {"item": 250, "paragraph": 0, "heading": 600, "scene": 1500}
 _MOST_NOTICES = 200
@@ -108,7 +110,10 @@ class Run:
         """The sentences that a piece of up to `BATCH` characters finishes, not yet analysed."""
         if not isinstance(piece, str):
             raise TypeError(f"text must be str, not {type(piece).__name__}")
-        return self._assembler.take(self._reader.feed(piece))
+        if len(piece) <= _SLICE:
+            return self._assembler.take(self._reader.feed(piece))
+        slices = (piece[at : at + _SLICE] for at in range(0, len(piece), _SLICE))
+        return [sentence for each in slices for sentence in self.read(each)]
 
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""

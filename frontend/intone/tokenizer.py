@@ -41,11 +41,10 @@ class SpacyTokenizer:
         letters, self._stand_in = (_GREEK_WORD, "ξψξψ") if code == "el" else (_LATIN_WORD, "zqzq")
         word = re.compile(rf"(?<![\w.])({letters})(?!\w)")
         self._split_at_words = word.split
-        # The words of spaCy's special cases, for chunks without and with an apostrophe.
-        plain = [case for case in self._exceptions if "'" not in case and "’" not in case]
-        self._exceptional = [
-            frozenset(word.findall(" ".join(x))) for x in (plain, self._exceptions)
-        ]
+        self._cases: dict[str, list[str]] = {}  # spaCy's special cases, under each of their words
+        for case in self._exceptions:
+            for each in word.findall(case):
+                self._cases.setdefault(each, []).append(case)
         self._shapes: dict[str, str] = {}
         self._lock = Lock()
         self._renew()
@@ -57,8 +56,11 @@ class SpacyTokenizer:
             return (word, ",")  # the commonest shape by far
         parts = self._split_at_words(chunk)
         words = tuple(parts[1::2])
-        if not words or not self._exceptional["'" in chunk or "’" in chunk].isdisjoint(words):
-            return self.by_spacy(chunk)
+        if not words:
+            return (chunk,) if chunk.isdecimal() else self.by_spacy(chunk)
+        for word in words:
+            if word in self._cases and any(case in chunk for case in self._cases[word]):
+                return self.by_spacy(chunk)
         shape = " ".join(parts[::2])
         template = self._shapes.get(shape)
         if template is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from struct import Struct
 from threading import RLock
 from typing import Any
@@ -150,7 +151,10 @@ class Tokens:
     places: Sequence[int]  # of those sentences in the batch that they came from
     rows: NDArray[np.intp]  # of each token in the table
     starts: NDArray[np.intp]  # of each sentence in `rows`
-    lengths: NDArray[np.intp]
+
+    @property
+    def lengths(self) -> NDArray[np.intp]:
+        return np.diff(self.starts, append=len(self.rows))
 
 
 def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
@@ -163,6 +167,6 @@ def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
         assert table is not None
         members = sentences if len(places) == len(sentences) else [sentences[i] for i in places]
         packed = [sentence.token_ids for sentence in members]
-        lengths = np.fromiter(map(len, packed), np.intp, len(packed)) >> 2
+        bounds = np.array([0, *accumulate(map(len, packed))], np.intp) >> 2
         rows = np.frombuffer(b"".join(packed), np.int32).astype(np.intp)
-        yield Tokens(table, members, places, rows, lengths.cumsum() - lengths, lengths)
+        yield Tokens(table, members, places, rows, bounds[:-1])

@@ -21,7 +21,7 @@ def fold(word: str) -> str:
     Case, ß, final sigma, Greek accents and breathings, the shape of apostrophes and emoji skin
     tones are dropped. Latin accents stay, because they tell words apart: schon and schön.
     """
-    if _PLAIN_LATIN(word):
+    if (word.isascii() and word.isalpha()) or _PLAIN_LATIN(word):
         return word.casefold()
     if _PLAIN_GREEK(word):
         return word.casefold().translate(_UNACCENTED)

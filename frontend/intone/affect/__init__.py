@@ -34,7 +34,6 @@ __all__ = [
 ]
 
 GENERAL = "general"
-_POLARITY_NAMES = np.array(POLARITIES, object)
 _TOPIC_NAMES = np.array([*TOPICS, GENERAL], object)
 _NO_FEELING = (0.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 _FEATURES = 9 + 12 + 1 + MEANINGS - 1 + WIDTH
@@ -78,10 +77,22 @@ def topic_shares(sentences: Sequence[Sentence]) -> Matrix:
 
 def polarity_predictions(shares: Matrix, vad: Matrix) -> list[Prediction]:
     """A feeling is named only if it is likelier than not and the valence is on its side."""
-    best = shares.argmax(axis=1)
-    sure = (shares.max(axis=1) > 0.5) & ((best - 1) * vad[:, 0] > 0)
-    chosen = np.where(sure, best, 1)
-    return _predictions(_POLARITY_NAMES[chosen], shares[np.arange(len(best)), chosen], vad)
+    return list(map(_polarity_prediction, *shares.T.tolist(), *vad.T.tolist()))
+
+
+def _polarity_prediction(
+    negative: float,
+    neutral: float,
+    positive: float,
+    valence: float,
+    arousal: float,
+    dominance: float,
+) -> Prediction:
+    if negative > 0.5 and valence < 0:
+        return Prediction("negative", negative, valence, arousal, dominance)
+    if positive > 0.5 and valence > 0:
+        return Prediction("positive", positive, valence, arousal, dominance)
+    return Prediction("neutral", neutral, valence, arousal, dominance)
 
 
 def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) -> list[Prediction]:
@@ -89,7 +100,8 @@ def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) ->
     top = shares.max(axis=1)
     sure = top >= threshold
     names = _TOPIC_NAMES[np.where(sure, shares.argmax(axis=1), len(TOPICS))]
-    return _predictions(names, np.where(sure, top, 1 - top), vad)
+    confidences = np.where(sure, top, 1 - top)
+    return list(map(Prediction, names.tolist(), confidences.tolist(), *vad.T.tolist()))
 
 
 def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Matrix:
@@ -190,10 +202,6 @@ def _features(tokens: Tokens) -> Matrix:
     )
     logarithms = np.log(feeling[:, 3:] + 0.01)
     return np.column_stack([feeling, logarithms, pooled_values(reading), reading.raised, learned])
-
-
-def _predictions(labels: NDArray[np.object_], confidences: Matrix, vad: Matrix) -> list[Prediction]:
-    return list(map(Prediction, labels.tolist(), confidences.tolist(), *vad.T.tolist()))
 
 
 def _each_left_out(reading: Reading, places: list[int]) -> Reading:

@@ -88,8 +88,7 @@ def product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
 
 
 def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
+    shares: NDArray[np.float64] = np.exp(logits - np.logaddexp.reduce(logits, 1, keepdims=True))
     return shares
 
 

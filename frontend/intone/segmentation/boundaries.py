@@ -15,6 +15,7 @@ _FOLLOWING = re.compile(
     rf"(?P<gap>\s*+)(?P<lead>[\s{OPENERS}…{DASHES}]*+)"
     r"(?P<word>[^\W_][\u0300-\u036f\w]*+|.?)"
 )
+_ONLY_SPACES = re.compile(" *+").fullmatch
 _FURTHER_WORD = re.compile(r"\.?\s*+(\w*+)")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|[^\W\d]\.?-[^\W\d]")
 _ENUMERATOR = re.compile(r"(?:\d{1,3}\.)*\d{1,3}|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5}")
@@ -31,6 +32,16 @@ def _is_street(word: str) -> bool:
     return word.endswith("str") and len(word) > 5
 
 
+def _is_plain(word: str, rules: SplittingRules) -> bool:
+    """Whether a word of two letters or more, in lower case, is surely no abbreviation or number."""
+    return (
+        word.isalpha()
+        and word not in rules.listed
+        and word[-3:] != "str"
+        and word.strip("ivx") != ""
+    )
+
+
 def obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> bool | None:
     """Whether a stop between a word and a capital is an end, or None if that takes a closer look.
 
@@ -41,9 +52,7 @@ def obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> 
     word = text[max(start, stop - 24) : stop].rsplit(None, 1)[-1].lstrip(_WORD_OPENERS)
     if word in rules.capitalized_titles:
         return None if text[stop + 1] in '"”’»' else False
-    word = word.lower()
-    is_plain = word.isalpha() and word not in rules.listed and word[-3:] != "str"
-    return True if is_plain and word.strip("ivx") else None
+    return _is_plain(word.lower(), rules) or None
 
 
 def is_scene_break(text: str) -> bool:
@@ -69,7 +78,7 @@ def ends_sentence(
         if verdict is not None:
             return verdict
         tail = candidate[0][1:]
-    elif kind == "tail" and candidate.end() == candidate.endpos:
+    elif kind == "tail" and _ONLY_SPACES(text, candidate.end(), candidate.endpos):
         return final or None
     else:
         tail = candidate["tail"]
@@ -196,6 +205,8 @@ class _Place:
 
     def ends_after_abbreviation(self, word: str, before: str) -> bool | None:
         """None if the word before the stop is no abbreviation, initial or ordinal."""
+        if len(word) > 1 and _is_plain(word.lower(), self.tracker.any_rules):
+            return None
         if _ENUMERATOR.fullmatch(word) and self.opens_list_item(word):
             return False
         word = _JOINER.split(word)[-1]
