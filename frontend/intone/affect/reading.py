@@ -37,6 +37,7 @@ class Reading:
     degrees: NDArray[np.float32]  # above 1 if intensified, below 1 if softened
     raised: NDArray[np.float64]  # by sentence: arousal from exclamation, capitals and elongation
     has_own_words: bool = False
+    names: list[int] = field(default_factory=list)  # known by their capital alone
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
     idioms: list[int] = field(default_factory=list)  # the last word stands for the whole
@@ -86,6 +87,7 @@ def _drop_names(reading: Reading, present: NDArray[np.int32], cues: Cues) -> Non
         places = places[np.logical_and(in_prose, codes[places - 1] & flag.WORD)]
         codes[places] = flag.WORD
         reading.shares[places] = 0
+        reading.names = places.tolist()
 
 
 def _raise_voice(reading: Reading, present: NDArray[np.int32]) -> None:
@@ -110,6 +112,7 @@ class _Scan:
         self._starts: list[int] = []
         self._spent_until = 0  # negators before this place are dealt with
         self._last_contrast = 0
+        self._denials: set[int] = set()  # idioms that hold a negator
         self.negated: set[int] = set()
         self.reversed: set[int] = set()
 
@@ -123,6 +126,8 @@ class _Scan:
             return
         if meaning.vad and reading.has_own_words and any(codes[at] & flag.OWN for at in places):
             return
+        if meaning.vad and any(codes[at] & flag.NEGATOR for at in places):
+            self._denials.add(last)
         for at in places:
             codes[at] &= FIRST | flag.WORD | flag.SHOUTED | flag.STRETCHED
             reading.shares[at] = 0
@@ -183,6 +188,12 @@ class _Scan:
             if peak is not None:
                 self._extol(at, peak, end)
                 return
+        if denial := self._denials.intersection(words):
+            # The idiom has taken the negation into account: "no estuvo nada mal".
+            words = words[: words.index(min(denial))]
+            if not self._felt(words):
+                self._reading.shares[at] = 0
+                return
         felt = self._felt(words)
         if code & flag.TRAILING_NEGATOR and not felt:
             words += [
@@ -214,15 +225,13 @@ class _Scan:
             reading.degrees[peak : min(peak + 2, end)] = _UTMOST
 
     def _felt(self, places: list[int]) -> list[int]:
-        """The words of feeling that a negator turns: not "awful" in "never enjoy this awful"."""
-        felt: list[int] = []
-        for at in places:
-            code = self._codes[at]
-            if code & (AFFECTIVE | _DEGREE) == AFFECTIVE and not (
-                felt and code & flag.UNPLEASANT and not self._codes[felt[0]] & flag.UNPLEASANT
-            ):
-                felt.append(at)
-        return felt
+        """The words of feeling that a negator turns: those on the side of the first.
+
+        Not "awful" in "never enjoy this awful", nor "lovely" in "never tired of this lovely".
+        """
+        codes = self._codes
+        felt = [at for at in places if codes[at] & (AFFECTIVE | _DEGREE) == AFFECTIVE]
+        return [at for at in felt if not (codes[at] ^ codes[felt[0]]) & flag.UNPLEASANT]
 
     def _superlative(self, start: int, negator: int, end: int, clause: int) -> int | None:
         """The place of the comparative or equative that turns a negation into emphasis."""
