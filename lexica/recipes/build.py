@@ -10,11 +10,12 @@ from intone_lexica import LANGUAGES, Kind, fold
 from intone_lexica.entries import NAME_IF_CAPITALIZED, is_stretched
 from intone_lexica.lexicon import DATA, FullLexicon
 from intone_lexica.regression import Floats
+from intone_lexica.word_lists import read_lists
 from lexica.recipes.core import Core, load_core
 from lexica.recipes.core_ratings import rate_cores
 from lexica.recipes.inflections import share_among_forms
 from lexica.recipes.rare_ratings import rate_rare
-from lexica.recipes.training_words import read_labelled, read_lists, read_public
+from lexica.recipes.training_words import read_labelled, read_public
 from lexica.recipes.translations import read_senses
 from lexica.recipes.word_kinds import capitalized_names, listed_kinds
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica import DIMENSIONS, fold
-from intone_lexica.lexicon import DATA
 from intone_lexica.norms import Norms, read_norms
+from intone_lexica.word_lists import read_lists
 
 LABELLED = Path(__file__).parent / "labelled"
 # How far one rating of each set is trusted for valence, arousal and dominance, where a
@@ -79,12 +79,6 @@ def _neutral_words(code: str, sets: list[Norms]) -> Norms:
     rated |= set(map(fold, lists.get("content", [])))
     words = [word for word in words if fold(word) not in rated]
     return Norms.merged(words, np.tile([0, -0.1, 0], (len(words), 1)))
-
-
-def read_lists(code: str) -> dict[str, list[str]]:
-    """The words of kinds.toml."""
-    lists = tomllib.loads((DATA / code / "kinds.toml").read_text(encoding="utf-8"))
-    return {name: words.split() for name, words in lists.items()}
 
 
 def _rescaled(norms: Norms, reference: Norms) -> Norms:

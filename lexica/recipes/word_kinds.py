@@ -7,8 +7,8 @@ from pathlib import Path
 
 from intone_lexica import Kind, fold
 from intone_lexica.vectors import read_vectors
+from intone_lexica.word_lists import read_lists
 from lexica.recipes.core import Core
-from lexica.recipes.training_words import read_lists
 from lexica.recipes.vocabulary import PIPELINES
 
 _LOCALES = {

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -109,11 +110,13 @@ def test_memory_is_flat_on_an_endless_line(unit):
     stream.feed("Hello " + piece)
     tracemalloc.start()
     sizes = []
-    for _ in range(8):
-        stream.feed(piece)
+    for pieces in (3, 5):
+        for _ in range(pieces):
+            stream.feed(piece)
+        gc.collect()  # which also empties Python's lists of freed objects
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert sizes[-1] - sizes[2] < 25_000
+    assert sizes[1] - sizes[0] < 25_000
 
 
 def test_threads_share_a_frontend(monkeypatch):

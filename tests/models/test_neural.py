@@ -5,9 +5,11 @@ import pytest
 
 from intone import Frontend
 from intone.testing import check_classifier, make_sentences
+from intone_lexica import LANGUAGES
 from intone_lexica.errors import IntoneError
 from intone_plugins.classifiers.neural import ADAPTER, Neural
 from intone_plugins.classifiers.neural_encoder import like_lengths
+from tests.models.swaps import swapped_sentences
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +34,14 @@ def test_it_keeps_the_contract(neural):
 )
 def test_sentiment(neural, lang, text, label):
     assert Frontend(lang=lang, classifier=neural).analyze(text).sentences[0].label == label
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_who_is_meant_does_not_change_the_label(neural, lang):
+    # A sample, as each sentence takes a pass through the encoder.
+    for group in list(swapped_sentences(lang))[::5]:
+        labels = [each.label for each in neural.predict(make_sentences(group, lang))]
+        assert len(set(labels)) == 1, dict(zip(group, labels, strict=True))
 
 
 def test_domain(neural, monkeypatch):

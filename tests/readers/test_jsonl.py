@@ -73,8 +73,9 @@ def test_any_text_comes_back(text):
 def test_a_corrected_feeling_is_heard_although_the_old_prosody_is_there(source, changes, label):
     [sentence] = read(corrected(source, **changes))
     assert sentence.label == label
-    pitch = sentence.prosody.pitch_st
-    assert pitch > 0.5 if label == "positive" else pitch < -0.3
+    pitch, old = sentence.prosody.pitch_st, read(analysis(source))[0].prosody.pitch_st
+    # An arousal that was not corrected stays, and keeps a negative sentence from falling far.
+    assert pitch > 0.5 if label == "positive" else pitch < min(0, old - 0.3)
 
 
 def test_neutral_is_plain_unless_its_arousal_is_raised():

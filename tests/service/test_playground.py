@@ -1,5 +1,6 @@
 """The front page in Chromium."""
 
+import os
 import shutil
 
 import pytest
@@ -11,13 +12,10 @@ def browser():
     if not shutil.which("chromedriver"):
         pytest.skip("needs Chromium and chromedriver")
     options = webdriver.ChromeOptions()
-    for flag in (
-        "headless",
-        "no-sandbox",
-        "disable-dev-shm-usage",
-        "disable-background-networking",
-    ):
+    for flag in ("headless", "disable-dev-shm-usage", "disable-background-networking"):
         options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # Chromium has no sandbox for root
+        options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
         yield driver

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone import affect
+from intone.affect.anonymity import anonymous_texts, whole_texts
 from intone.affect.network import softmax
 from intone.data import Prediction, Sentence
 from intone_lexica.errors import IntoneError
@@ -39,7 +40,9 @@ class Neural:
         self._topic_threshold = float(metadata["topic_threshold"])
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        outputs = self._outputs(sentences)
+        # A name says what a sentence is about, but must not say how it feels.
+        texts = whole_texts(sentences) if self.task == "domain" else anonymous_texts(sentences)
+        outputs = self._outputs(texts)
         feelings = np.hstack([outputs[:, :3], softmax(outputs[:, 3:6])])
         vad, polarity = np.hsplit(affect.blended(sentences, feelings, _DEFAULT_SHARE), 2)
         if self.task == "domain":
@@ -48,10 +51,9 @@ class Neural:
 
     def topic_shares(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
         """(n, 7): the probability of each of `intone.affect.TOPICS`, however unsure."""
-        return softmax(self._outputs(sentences)[:, 6:])
+        return softmax(self._outputs(whole_texts(sentences))[:, 6:])
 
-    def _outputs(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
-        texts = [f"{sentence.text} {sentence.unspoken}".strip() for sentence in sentences]
+    def _outputs(self, texts: list[str]) -> NDArray[np.float64]:
         # The encoder splits capitals into pieces that it hardly knows.
         texts = [text.capitalize() if text.isupper() else text for text in texts]
         outputs: NDArray[np.float64] = self._encoder.encode(texts) @ self._head + self._bias

@@ -20,8 +20,8 @@ from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-RATED_WEIGHTS = (0.6, 0.6, 1.0)
-FELT_WEIGHTS = (0.55, 0.55, 0.15)
+RATED_WEIGHTS = (0.6, 0.72, 1.0)
+FELT_WEIGHTS = (0.55, 0.43, 0.15)
 # Taken from the logit of neutral. The English sets have more neutral rows than the others.
 _BOLDNESS = {"en": 0.15}
 # Training text is full of hedged and idle negations, and so teaches a plain one too faintly.

@@ -1,4 +1,4 @@
-"""Made-up lessons in idioms and negation, which real text shows too seldom and too unevenly.
+"""Made-up lessons in idioms, negation and contrast, which real text shows too unevenly.
 
 A model that pools its words needs no grammar in them.
 """
@@ -6,7 +6,7 @@ A model that pools its words needs no grammar in them.
 import random
 from collections.abc import Iterator
 
-from intone.affect.cues import MODAL, NEGATOR, cues_in
+from intone.affect.cues import CONCESSION, CONTRAST, MODAL, NEGATOR, cues_in
 from intone_lexica import Lexicon, fold
 from intone_plugins.languages import load_language
 
@@ -74,6 +74,47 @@ def drills(code: str, words: Words, real: list[Row]) -> Iterator[Lesson]:
             yield lesson(denied(blame), -0.4 * low)
         else:
             yield lesson(f"{praise}, {denied(blame)}", 0.9 * high)
+
+
+def contrast_drills(code: str, real: list[Row]) -> Iterator[Lesson]:
+    """Two real sentences of opposite feeling, joined so that the second prevails."""
+    chance = random.Random(0)
+    cues = cues_in(load_language(code).cues)
+    but, although = (
+        next(word for word, flags in cues.words.items() if flags & kind)
+        for kind in (CONTRAST, CONCESSION)
+    )
+    short = [
+        row
+        for row in real
+        if row.split == "train"
+        and row.text[-1] == "."
+        and 2 < len(words := row.text[:-1].split()) < 9
+        and all(
+            w.isalpha() and not cues.words.get(fold(w), 0) & (CONTRAST | CONCESSION) for w in words
+        )
+    ]
+    sides = [
+        [
+            row
+            for row in short
+            if row.polarity and row.polarity[side] > 0.85 and abs(row.felt[0]) > 0.4
+        ]
+        for side in (0, 2)
+    ]
+    for _ in range(_EACH_KIND * (2 if code == "en" else 1)):
+        conceded, main = (chance.choice(side) for side in chance.sample(sides, 2))
+        first, second = (row.text[0].lower() + row.text[1:-1] for row in (conceded, main))
+        text = (
+            f"{first}, {but} {second}."
+            if chance.random() < 0.7
+            else f"{although} {first}, {second}."
+        )
+        valence = 0.8 * main.felt[0]
+        graded = (valence, _NAN, _NAN)
+        yield Lesson(
+            Row(text, code, "drill", "train", graded, graded, polarity_of(valence)), _SHOWN
+        )
 
 
 def topic_drills(code: str, features: WordFeatures) -> Iterator[Lesson]:

@@ -8,6 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from intone.affect import GENERAL, POLARITIES, TOPICS
+from intone.affect.anonymity import anonymous_texts
+from intone.settings import Settings
+from intone.vocabulary import Vocabulary
 from intone_lexica import LANGUAGES
 
 Triple = tuple[float, float, float]
@@ -167,6 +170,17 @@ def rated_words(data: Path) -> list[Row]:
         if "(" not in cells["word"]
         for valence in [(float(cells["valence"]) - 5.2) / 4.5]
     ]
+
+
+def anonymous(rows: list[Row]) -> list[str]:
+    """The rows' texts as the neural classifier shows them to its encoder."""
+    texts = [""] * len(rows)
+    for lang in LANGUAGES:
+        places = [at for at, row in enumerate(rows) if row.lang == lang]
+        sentences = Vocabulary(Settings()).sentences([rows[at].text for at in places], lang)
+        for at, text in zip(places, anonymous_texts(sentences), strict=True):
+            texts[at] = text
+    return texts
 
 
 def draw(rows: list[Row], count: int, chance: random.Random) -> list[Row]:

@@ -1,18 +1,27 @@
 """Unlabelled sentences for the teacher to label, from the open parts of `nltk_data`.
 
-MASC is left out because EmoBank's test sentences come from it, and so are the books that the
-benchmarks read (Alice, Dom Casmurro).
+MASC is left out because EmoBank's test sentences come from it. So are FrameNet's whole documents,
+some of which are MASC's, and the books that the benchmarks read (Alice, Dom Casmurro).
 """
 
+import random
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from string import capwords
+
+from lxml import etree
 
 from .open_sets import Row
 
 _EUROPARL = {"en": "english", "de": "german", "el": "greek", "es": "spanish", "pt": "portuguese"}
 _BOOKS = ("austen-p*", "bryant*", "burgess*", "chesterton*", "edgeworth*", "melville*")
 _SENTENCE_END = re.compile(r"(?<!\b[MD]r\.)(?<!Mrs\.)(?:(?<=[.!?])|(?<=[.!?]\")) (?=[\"A-ZÀ-Ú])")
+_PADDING = re.compile(r" (?=[,.;:?!)]|n't|'(?:s|ll|re|ve|d|m)\b)|(?<=[(¿¡]) ")
+_NOT_IN_HEADLINES = frozenset(
+    """a an the is are was were has have had been be being will would his her its their our my your
+    this that these those he she it they we i you there and then also""".split()
+)
 
 
 def _read(paths: Iterable[Path], encoding: str) -> str:
@@ -30,10 +39,34 @@ def _as_sentence(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:] + ("" if phrase.endswith((".", "!", "?")) else ".")
 
 
+def _frame_examples(folder: Path) -> Iterator[str]:
+    for path in sorted(folder.glob("*.xml")):
+        for sentence in etree.parse(path).iter("{*}sentence"):
+            if "corpID" not in sentence.attrib:
+                text = re.sub(r"`+ ?| ''", '"', sentence.findtext("{*}text", ""))
+                yield _PADDING.sub("", " ".join(text.split()))
+
+
+def _clipped(sentences: list[str]) -> Iterator[str]:
+    """Clauses cut down to the manner of headlines, of which there is no open corpus here."""
+    chance = random.Random(0)
+    for sentence in sentences:
+        clause = re.split(r"[,.;:?!\"()]| -+ ", sentence)[0].split()
+        words = [word for word in clause if word.lower() not in _NOT_IN_HEADLINES]
+        if 4 <= len(words) <= 9 and len(words[-1]) > 3:
+            headline = " ".join(words)
+            yield (
+                capwords(headline) if chance.random() < 0.2 else headline[0].upper() + headline[1:]
+            )
+
+
 def _sources(corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:
     for lang, folder in _EUROPARL.items():
         spaced = _read((corpora / "europarl_raw" / folder).iterdir(), "utf-8")
-        yield lang, "europarl", re.sub(r" (?=[,.;:?!)])|(?<=[(¿¡]) ", "", spaced).splitlines()
+        yield lang, "europarl", _PADDING.sub("", spaced).splitlines()
+    frames = list(_frame_examples(corpora / "framenet_v17" / "lu"))
+    yield "en", "frames", frames
+    yield "en", "clipped", _clipped(frames)
     books = [path for name in _BOOKS for path in (corpora / "gutenberg").glob(name)]
     yield "en", "books", _sentences(_read(books, "latin-1"))
     speeches = _read((corpora / "state_union").glob("[12][09][890]*.txt"), "latin-1")

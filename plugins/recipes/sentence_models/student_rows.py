@@ -17,15 +17,18 @@ from intone.tokens import tokens_of
 from intone.vocabulary import Vocabulary
 from intone_lexica import Kind
 
-from .open_sets import Row, labelled_rows, open_rows
+from .open_sets import Row, as_triple, labelled_rows, open_rows
 from .student_words import Words
 from .taught import taught_rows
 
 # How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
-_SHOWN = {"emobank": 3.0, "alm-tales": 2.2, "goemotions": 0.12, "labelled": 3.0, "xed": 0, "hwu": 0}
-_TAUGHT_SHOWN = 1.2
+_SHOWN = {"emobank": 3.0, "alm-tales": 2.2, "goemotions": 0.36, "labelled": 3.0, "xed": 0, "hwu": 0}
+_TAUGHT_SHOWN, _CLIPPED_SHOWN = 1.2, 1.8
+# Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
+_BOLDNESS = {"emobank": 1.2, "clipped": 0.3, "frames": 0.15, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "alm-tales", "poem", "brighter")
+_MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
 PLAIN, NEGATED, REVERSED = range(3)
 
 
@@ -50,15 +53,23 @@ class Encoded:
     lengths: NDArray[np.intp]
 
 
+def _emboldened(row: Row) -> Row:
+    if row.polarity is None or row.source not in _BOLDNESS:
+        return row
+    odds = np.exp([0, -_BOLDNESS[row.source], 0]) * np.array(row.polarity)
+    return replace(row, polarity=as_triple(odds / odds.sum()))
+
+
 def lessons(data: Path, corpora: Path, work: Path) -> Iterator[Lesson]:
     """Everything to learn from, and the dev rows (never shown) to check on."""
     flat = np.full(len(TOPICS), 1 / len(TOPICS))
     for row, topics in taught_rows(data, corpora, work):
+        shown = _CLIPPED_SHOWN if row.source == "clipped" else _TAUGHT_SHOWN
         if row.source in _TOPICLESS:
-            yield Lesson(row, _TAUGHT_SHOWN, 0.7 * flat + 0.3 * topics, 0.25)
+            yield Lesson(_emboldened(row), shown, 0.7 * flat + 0.3 * topics, 0.25)
         else:
-            yield Lesson(row, _TAUGHT_SHOWN, topics, 0.8)
-    for row in [*open_rows(data), *labelled_rows()]:
+            yield Lesson(_emboldened(row), shown, topics, 0.4 if row.source in _MIXED else 0.8)
+    for row in map(_emboldened, [*open_rows(data), *labelled_rows()]):
         family = row.source.split()[0]
         if row.split == "test":
             continue

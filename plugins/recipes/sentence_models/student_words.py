@@ -12,12 +12,13 @@ from scipy.sparse import csr_array
 from intone.affect.cues import CONCESSION, CONTRAST, cues_in
 from intone.affect.network import rating_terms
 from intone_lexica import Kind, Lexicon, fold
+from intone_lexica.word_lists import read_lists
 from intone_plugins.languages import load_language
-from lexica.recipes.training_words import read_lists
 
 from .word_features import FREQUENT_WORDS, WordFeatures
 
 _LEAST_SYMBOL_COUNT = 8
+_COMMON_WORDS, _PLAIN = 12_000, 0.15
 _RAREST_FORM, _WIDEST_RARE_GAP = 200_000, 0.25
 _ACCENTS = str.maketrans("áàâãéêíóôõúüç", "aaaaeeiooouuc")
 # Two forms are one word if their cosine, less this share of their gap in valence, is high enough.
@@ -139,6 +140,9 @@ def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
     grammatical = (kinds == Kind.function) & (is_cue | (code == "en"))
     felt = impersonal & (grammatical | np.isin(kinds, [Kind.content, Kind.punctuation]))
     felt &= np.array([not cues.words.get(key, 0) & (CONTRAST | CONCESSION) for key in keys])
+    # An uncommon word without feeling is as likely as not a name that no list has.
+    uncommon = slice(_COMMON_WORDS, FREQUENT_WORDS)
+    felt[uncommon] &= is_cue[uncommon] | (np.abs(values[uncommon]).max(axis=1) > _PLAIN)
     topical = impersonal & np.isin(kinds, [Kind.content, Kind.name])
 
     firsts = _ties(code, keys[: len(meaning)], meaning, values[:, 0], felt) + list(

@@ -16,34 +16,40 @@ from numpy.typing import NDArray
 
 from intone.affect import TOPICS
 from intone.affect.network import softmax
+from intone_lexica import LANGUAGES
 from intone_lexica.storage import atomic_write, load_arrays
 from intone_plugins.classifiers import neural
 from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
 
-from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED, Row, as_triple, open_rows
+from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED, Row, anonymous, as_triple, open_rows
 from .plain_text import plain_rows
 
 # Sentences to label, by (language, source).
 QUOTAS = {
-    ("en", "books"): 9000,
+    ("en", "frames"): 40000,
+    ("en", "clipped"): 24000,
+    ("en", "emobank"): 7000,
+    ("en", "alm-tales"): 5000,
+    ("en", "books"): 7000,
     ("en", "examples"): 14000,
-    ("en", "definitions"): 4000,
+    ("en", "definitions"): 3000,
     ("en", "speeches"): 2000,
     ("en", "europarl"): 1000,
     ("en", "goemotions"): 8000,
     ("en", "xed"): 3000,
     ("en", "hwu"): 800,
     ("de", "xed"): 5500,
-    ("de", "europarl"): 3500,
+    ("de", "europarl"): 5000,
     ("de", "books"): 400,
     ("el", "xed"): 8000,
-    ("el", "europarl"): 3000,
-    ("el", "definitions"): 2000,
+    ("el", "europarl"): 4000,
+    ("el", "definitions"): 3500,
     ("es", "xed"): 9000,
-    ("es", "europarl"): 3500,
+    ("es", "europarl"): 5000,
     ("pt", "xed"): 6000,
-    ("pt", "europarl"): 2500,
-    ("pt", "books"): 3000,
+    ("pt", "europarl"): 4000,
+    ("pt", "books"): 4000,
+    **{(lang, "sib200"): 700 for lang in LANGUAGES},
 }
 _ROUNDS = 20
 
@@ -87,22 +93,23 @@ class Teacher:
         return softmax(logits[:, -len(TOPICS) :])
 
 
-def _chosen(data: Path, corpora: Path) -> list[list[Row]]:
+def _chosen(data: Path, corpora: Path) -> list[list[tuple[Row, str]]]:
+    """By source: rows, each with the text that the teacher is shown."""
     sets = defaultdict(list)
     for row in [*open_rows(data), *plain_rows(corpora)]:
         if row.split == "train":
             sets[row.lang, row.source].append(row)
-    return [random.Random(0).sample(sets[key], count) for key, count in QUOTAS.items()]
+    samples = (random.Random(0).sample(sets[key], count) for key, count in QUOTAS.items())
+    return [list(zip(rows, anonymous(rows), strict=True)) for rows in samples]
 
 
 def taught_rows(data: Path, corpora: Path, work: Path) -> Iterator[tuple[Row, NDArray[np.float64]]]:
     """The sentences that the teacher has read, with its labels and its shares of `TOPICS`."""
     teacher = Teacher(work)
     for chosen in _chosen(data, corpora):
-        rows = [row for row in chosen if row.text in teacher.known]
-        if not rows:
+        if not (read := [(row, text) for row, text in chosen if text in teacher.known]):
             continue
-        texts = [row.text for row in rows]
+        rows, texts = zip(*read, strict=True)
         outputs = teacher.outputs(texts).astype(float)
         polarities = softmax(POLARITY_GAIN * outputs[:, POLARITY])
         topics = teacher.topics(texts)
@@ -119,7 +126,7 @@ def main(data: Path, corpora: Path, work: Path) -> None:
     """Read a part of every source in turn, so that a run which is cut short is still of use."""
     teacher, chosen = Teacher(work), _chosen(data, corpora)
     for turn in range(_ROUNDS):
-        teacher.vectors(row.text for rows in chosen for row in rows[turn::_ROUNDS])
+        teacher.vectors(text for rows in chosen for _, text in rows[turn::_ROUNDS])
         click.echo(f"{turn + 1}/{_ROUNDS}")
 
 

@@ -20,7 +20,7 @@ from torch.nn import functional
 
 from intone_lexica import LANGUAGES
 
-from .drills import drills, topic_drills
+from .drills import contrast_drills, drills, topic_drills
 from .open_sets import POLARITY, POLARITY_GAIN
 from .student_files import write_students
 from .student_layers import Batch, FeelingStudent, TopicStudent
@@ -30,7 +30,7 @@ from .word_features import WordFeatures
 
 _BATCH = 192
 _FEELING_EPOCHS, _TOPIC_EPOCHS = 8, 5
-_OWN_DECAY = 0.7
+_OWN_DECAY = 1.0
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,10 @@ def prepare(code: str, given: list[Lesson], features: WordFeatures) -> tuple[Wor
     """A language's words, and its courses in feeling and in topics."""
     read = readings(code, [lesson.row.text for lesson in given])
     words = model_words(code, key_counts(read), features)
+    real = [lesson.row for lesson in given]
     drilled = [
-        *drills(code, words, [lesson.row for lesson in given]),
+        *drills(code, words, real),
+        *contrast_drills(code, real),
         *topic_drills(code, features),
     ]
     read += readings(code, [lesson.row.text for lesson in drilled])
@@ -72,7 +74,7 @@ def feeling_loss(outputs: Tensor, targets: Tensor) -> Tensor:
     graded = targets[:, :6]
     errors = (outputs[:, :6] - graded.nan_to_num()) * ~graded.isnan()
     logits = POLARITY_GAIN * outputs[:, POLARITY]
-    return (errors**2 @ torch.tensor([8.0, 8.0, 12.0, 3.0, 7.0, 1.0])).mean() + 0.5 * (
+    return (errors**2 @ torch.tensor([10.0, 10.0, 12.0, 3.0, 10.0, 1.0])).mean() + 0.5 * (
         functional.cross_entropy(logits, targets[:, POLARITY])
     )
 

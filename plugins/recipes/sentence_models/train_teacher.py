@@ -18,17 +18,18 @@ from transformers import AutoModel, AutoTokenizer
 from intone.affect import TOPICS
 from intone_plugins.classifiers.neural_encoder import ENCODER, like_lengths
 
-from .open_sets import POLARITY, POLARITY_GAIN, Row, draw, open_rows, rated_words
+from .open_sets import POLARITY, POLARITY_GAIN, Row, anonymous, draw, open_rows, rated_words
 
 RANK = 16
 FROZEN_LAYERS = 3
 BATCH_TOKENS = 640
 MAX_TOKENS = 72
-# Training ends at 70% of the pass; the mean of two late states stands in for the rest.
-AVERAGED_STEPS = (1500, 1600)
+# The rest keep their people, as single words do, and as the domain task reads them.
+ANONYMOUS_SHARE = 0.8
+CHECKPOINT_STEPS = 200
 # Rows drawn from each set, by (language, source).
 MIX = {
-    ("en", "emobank"): 17800,
+    ("en", "emobank"): 21300,
     ("en", "alm-tales"): 8500,
     ("en", "dynasent"): 5500,
     ("en", "goemotions"): 7000,
@@ -110,7 +111,11 @@ def main(data: Path, work: Path) -> None:
     rows = _training_rows(data, chance)
     chance.shuffle(rows)
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-    ids = tokenizer([row.text for row in rows], truncation=True, max_length=MAX_TOKENS).input_ids
+    texts = [
+        hidden if row.topic is None and chance.random() < ANONYMOUS_SHARE else row.text
+        for row, hidden in zip(rows, anonymous(rows), strict=True)
+    ]
+    ids = tokenizer(texts, truncation=True, max_length=MAX_TOKENS).input_ids
     batches = like_lengths([len(row) for row in ids], BATCH_TOKENS, rows=64)
     chance.shuffle(batches)
     encoder = _adapted_encoder()
@@ -124,8 +129,8 @@ def main(data: Path, work: Path) -> None:
         optimizer, lambda step: min((step + 1) / 60, 1 - step / len(batches))
     )
     work.mkdir(parents=True, exist_ok=True)
-    started, losses, states_kept = time.monotonic(), [], []
-    for step, batch in enumerate(batches[: max(AVERAGED_STEPS)], 1):
+    started, losses = time.monotonic(), []
+    for step, batch in enumerate(batches, 1):
         inputs = tokenizer.pad({"input_ids": [ids[i] for i in batch]}, return_tensors="pt")
         with torch.autocast("cpu", torch.bfloat16):
             states = encoder(**inputs).last_hidden_state.float()
@@ -139,13 +144,10 @@ def main(data: Path, work: Path) -> None:
         losses.append(loss.item())
         if step % 20 == 0:
             seconds = time.monotonic() - started
-            click.echo(
-                f"{step}/{max(AVERAGED_STEPS)} loss {np.mean(losses[-20:]):.3f} {seconds:.0f} s"
-            )
-        if step in AVERAGED_STEPS:
-            states_kept.append({name: p.detach().numpy().copy() for name, p in trained.items()})
-    means = {name: np.mean([state[name] for state in states_kept], axis=0) for name in trained}
-    np.savez(work / "teacher.npz", allow_pickle=False, **means)
+            click.echo(f"{step}/{len(batches)} loss {np.mean(losses[-20:]):.3f} {seconds:.0f} s")
+        if step % CHECKPOINT_STEPS == 0 or step == len(batches):
+            state = {name: value.detach().numpy() for name, value in trained.items()}
+            np.savez(work / "teacher.npz", allow_pickle=False, **state)
 
 
 if __name__ == "__main__":
