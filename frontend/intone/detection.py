@@ -204,7 +204,7 @@ class DetectingTracker(LanguageTracker):
             text = normalize("NFC", text)
         elif len(self._seen) == 1 and text.count(" ") < 2:
             return None
-        if _NOT_LATIN.search(text):
+        if not text.isascii() and _NOT_LATIN.search(text):
             latin = len(_LATIN.findall(text))
             if sum(map(len, _GREEK_WORD.findall(text))) * 2 > latin:
                 return "el"

@@ -39,7 +39,7 @@ class SpacyTokenizer:
         self._defaults = spacy_defaults(code)
         self._exceptions = self._defaults.tokenizer_exceptions
         letters, self._stand_in = (_GREEK_WORD, "ξψξψ") if code == "el" else (_LATIN_WORD, "zqzq")
-        word = re.compile(rf"(?<![\w.])({letters})(?!\w)")
+        word = re.compile(rf"(?<![^\W_])(?<!\.)({letters})(?![^\W_])")
         self._split_at_words = word.split
         self._cases: dict[str, list[str]] = {}  # spaCy's special cases, under each of their words
         for case in self._exceptions:

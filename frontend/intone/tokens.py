@@ -129,7 +129,7 @@ class WordTable:
         return words
 
     def _rate(self, rows: slice) -> Columns:
-        rated = self.lexicon.rate(self.forms[rows])
+        rated = self.lexicon.rate(self.forms[rows], estimate_names=False)
         self.keys += rated.keys
         felt = rated.values.copy()
         felt[rated.kinds != IS_CONTENT] = 0

@@ -54,8 +54,11 @@ class Lexicon(ABC):
     """The file of a stored lexicon, or of the one beneath overrides. It holds all of it."""
 
     @abstractmethod
-    def rate(self, words: Sequence[str]) -> Ratings:
-        """Rate each word by itself: its result does not depend on the others."""
+    def rate(self, words: Sequence[str], *, estimate_names: bool = True) -> Ratings:
+        """Rate each word by itself: its result does not depend on the others.
+
+        Without `estimate_names` an unknown name gets 0, which is faster.
+        """
 
     @abstractmethod
     def __len__(self) -> int:
@@ -127,7 +130,7 @@ class _WordList(Lexicon):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def rate(self, words: Sequence[str]) -> Ratings:
+    def rate(self, words: Sequence[str], *, estimate_names: bool = True) -> Ratings:
         keys = list(map(fold, words))
         ratings = Ratings(
             np.zeros((len(keys), 3), np.float32),
@@ -190,7 +193,7 @@ class FullLexicon(Lexicon):
     def __len__(self) -> int:
         return len(self.entries.trie)
 
-    def rate(self, words: Sequence[str]) -> Ratings:
+    def rate(self, words: Sequence[str], *, estimate_names: bool = True) -> Ratings:
         keys = list(map(fold, words))
         number = self.entries.trie.get
         numbers = [number(key, -1) for key in keys]
@@ -201,6 +204,8 @@ class FullLexicon(Lexicon):
             keys[row], numbers[row] = self._respell(keys[row])
             if numbers[row] < 0:
                 kind = _kind_by_shape(keys[row])
+                if kind is Kind.content and not estimate_names and self._is_name(words[row]):
+                    kind = Kind.name
                 if kind is Kind.content and len(keys[row]) <= LONGEST_WORD:
                     estimated.append(row)
                 else:
@@ -252,9 +257,12 @@ class FullLexicon(Lexicon):
         best = max(known, key=lambda word: (kinds[trie[word]] == Kind.function, is_common(word)))
         return best, trie[best]
 
+    def _is_name(self, unknown: str) -> bool:
+        """A capital on an unknown word marks a name, except where every noun has one."""
+        return unknown.istitle() and not self.metadata.get("capitalized_nouns")
+
     def _kind_by_part(self, word: str, key: str, nearest: str) -> int:
-        # A capital on an unknown word marks a name, except where every noun has one.
-        if word.istitle() and not self.metadata.get("capitalized_nouns"):
+        if self._is_name(word):
             return Kind.name
         if nearest == key:
             return Kind.content
@@ -286,8 +294,8 @@ class _Overridden(Lexicon):
     def __len__(self) -> int:
         return max(len(self._base), len(self._overrides))
 
-    def rate(self, words: Sequence[str]) -> Ratings:
-        ratings = self._base.rate(words)
+    def rate(self, words: Sequence[str], *, estimate_names: bool = True) -> Ratings:
+        ratings = self._base.rate(words, estimate_names=estimate_names)
         self._overrides._apply(words, ratings)
         return ratings
 

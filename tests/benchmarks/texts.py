@@ -27,7 +27,7 @@ def book(nltk_data):
 
 
 def other_book(nltk_data):
-    """Prose that nothing was profiled on."""
+    """Another novel, speeches and news."""
     folder = nltk_data / "corpora"
     paths = [folder / "gutenberg/austen-sense.txt", *sorted(folder.glob("inaugural/*.txt"))]
     paths += sorted(folder.glob("abc/*.txt"))

@@ -211,3 +211,12 @@ def test_threads_and_pickles_rate_alike():
     with ThreadPoolExecutor(4) as pool:
         results = pool.map(lambda each: each.rate(words), [lexicon, pickle.loads(pickled)] * 4)
     assert len({each.values.tobytes() for each in results}) == 1
+
+
+def test_an_unknown_name_need_not_be_estimated():
+    words = ["Happyville", "happyville", "Emily"]
+    full, quick = (Lexicon.shipped("en").rate(words, estimate_names=x) for x in (True, False))
+    assert full.values[0].any()
+    assert not quick.values[0].any()
+    assert (full.values[1:] == quick.values[1:]).all()
+    assert (full.kinds == quick.kinds).all()

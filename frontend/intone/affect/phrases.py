@@ -66,6 +66,7 @@ class Phrases(Generic[Meaning]):
         for written, meaning in entries:
             self._add(tuple(fold(written).strip("_ ").split()))
             self._meanings.append(meaning)
+        self._stem_lists = {start: tuple(stems) for start, stems in self._stems.items()}
 
     def _add(self, slots: tuple[str, ...]) -> None:
         rarity = {slot: self._file(slot) for slot in slots if slot != _GAP}
@@ -107,8 +108,8 @@ class Phrases(Generic[Meaning]):
         """For each folded word, what `find` needs to know of it."""
         found = [self._words.get(key, _NO_ROLES) for key in keys]
         for row, key in enumerate(keys):
-            stems = self._stems.get(key[:_STEM_START])
-            if stems and key.startswith(tuple(stems)):
+            if key.startswith(self._stem_lists.get(key[:_STEM_START], ())):
+                stems = self._stems[key[:_STEM_START]]
                 matching = (roles for stem, roles in stems.items() if key.startswith(stem))
                 found[row] = reduce(_Roles.__or__, matching, found[row])
         return (
