@@ -107,7 +107,7 @@ class Run:
                 yield self.analyse(sentences)
 
     def read(self, piece: str) -> list[Sentence]:
-        """The sentences that a piece of up to `BATCH` characters finishes, not yet analysed."""
+        """The sentences that a piece finishes, not yet analysed."""
         if not isinstance(piece, str):
             raise TypeError(f"text must be str, not {type(piece).__name__}")
         if len(piece) <= _SLICE:

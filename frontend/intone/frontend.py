@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from typing import Any
 
-from intone.chain import BATCH, Chain, Run
+from intone.chain import Chain, Run
 from intone.classifying import Classifying
 from intone.data import Analysis, Sentence
 from intone.registry import installed
@@ -77,9 +77,7 @@ class Frontend:
         inputs = {}
         for text in texts:
             run = self._chain.start()
-            pieces = (text[at : at + BATCH] for at in range(0, len(text), BATCH))
-            inputs[run] = [each for piece in pieces for each in run.read(piece)]
-            inputs[run] += run.read_rest(final=True)
+            inputs[run] = run.read(text) + run.read_rest(final=True)
         Run.analyse_together(self._chain, {run: own for run, own in inputs.items() if own})
         return list(inputs.values())
 

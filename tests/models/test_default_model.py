@@ -11,6 +11,7 @@ from intone.affect.cues import NEGATOR, cues_in
 from intone.testing import make_sentences
 from intone_lexica import LANGUAGES, fold
 from intone_plugins.languages import load_language
+from plugins.recipes.sentence_models.drills import spelled
 from plugins.recipes.sentence_models.open_sets import labelled_rows, read_table
 from tests.benchmarks import accuracy
 from tests.models.swaps import swapped_sentences
@@ -42,17 +43,11 @@ def test_who_is_meant_does_not_change_the_label(lang):
 @pytest.mark.parametrize(("lang", "no"), [("es", "no es"), ("pt", "não é"), ("el", "δεν είναι")])
 def test_a_negator_agrees_with_the_one_in_an_idiom(lang, no):
     cues = cues_in(load_language(lang).cues)
-    spelled = (
-        (
-            [slot.split("|")[0].rstrip("*") for slot in pattern.split() if slot != "_"],
-            meaning.vad[0],
-        )
-        for pattern, meaning in cues.idioms
-    )
+    idioms = ((spelled(pattern), meaning.vad[0]) for pattern, meaning in cues.idioms)
     denials = [
-        (" ".join(words), valence)
-        for words, valence in spelled
-        if abs(valence) >= 0.4 and cues.words.get(fold(words[0]), 0) & NEGATOR
+        (idiom, valence)
+        for idiom, valence in idioms
+        if abs(valence) >= 0.4 and cues.words.get(fold(idiom.split()[0]), 0) & NEGATOR
     ]
     assert len(denials) > 10
     for idiom, valence in denials:

@@ -20,7 +20,8 @@ _EACH_KIND = 1000
 _SHOWN, _TOPIC_SHOWN = 0.6, 0.4
 
 
-def _spelled(pattern: str) -> str:
+def spelled(pattern: str) -> str:
+    """An idiom's pattern as the plainest text that matches it."""
     return " ".join(slot.split("|")[0].rstrip("*") for slot in pattern.split() if slot != "_")
 
 
@@ -63,9 +64,9 @@ def drills(code: str, words: Words, real: list[Row]) -> Iterator[Lesson]:
 
     for pattern, meaning in cues.idioms:
         valence, arousal, _ = meaning.vad or (0, 0, 0)
-        yield lesson(_spelled(pattern), valence, arousal)
+        yield lesson(spelled(pattern), valence, arousal)
         if valence and chance.random() < 0.3:
-            yield lesson(denied(_spelled(pattern)), valence * (-0.65 if valence > 0 else -0.35))
+            yield lesson(denied(spelled(pattern)), valence * (-0.65 if valence > 0 else -0.35))
     for _ in range(_EACH_KIND * (3 if code == "en" else 1)):
         (praise, high), (blame, low) = _often(good, chance), _often(bad, chance)
         yield lesson(denied(praise), -0.75 * high)

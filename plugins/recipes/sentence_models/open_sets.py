@@ -9,8 +9,7 @@ import numpy as np
 
 from intone.affect import GENERAL, POLARITIES, TOPICS
 from intone.affect.anonymity import anonymous_texts
-from intone.settings import Settings
-from intone.vocabulary import Vocabulary
+from intone.testing import make_sentences
 from intone_lexica import LANGUAGES
 
 Triple = tuple[float, float, float]
@@ -177,7 +176,7 @@ def anonymous(rows: list[Row]) -> list[str]:
     texts = [""] * len(rows)
     for lang in LANGUAGES:
         places = [at for at, row in enumerate(rows) if row.lang == lang]
-        sentences = Vocabulary(Settings()).sentences([rows[at].text for at in places], lang)
+        sentences = make_sentences([rows[at].text for at in places], lang)
         for at, text in zip(places, anonymous_texts(sentences), strict=True):
             texts[at] = text
     return texts

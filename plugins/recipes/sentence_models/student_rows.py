@@ -12,9 +12,8 @@ from intone.affect import TOPICS
 from intone.affect.cues import LITERAL, cues_in
 from intone.affect.network import nearest_key, rating_terms, worth_a_guess
 from intone.affect.reading import Reading, read
-from intone.settings import Settings
+from intone.testing import make_sentences
 from intone.tokens import tokens_of
-from intone.vocabulary import Vocabulary
 from intone_lexica import Kind
 
 from .open_sets import Row, as_triple, labelled_rows, open_rows
@@ -85,7 +84,7 @@ def lessons(data: Path, corpora: Path, work: Path) -> Iterator[Lesson]:
 
 def readings(code: str, texts: Sequence[str]) -> list[Reading]:
     """In the order of the texts, none of which may be empty."""
-    return [read(tokens) for tokens in tokens_of(Vocabulary(Settings()).sentences(texts, code))]
+    return [read(tokens) for tokens in tokens_of(make_sentences(texts, code))]
 
 
 def key_counts(read_texts: list[Reading]) -> Counter[str]:
