@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from intone.data import Analysis, Prediction, Prosody, Sentence, Word
+    from intone.data import Analysis, Part, Prediction, Prosody, Sentence, Word
     from intone.frontend import Frontend
     from intone.hookspecs import hookimpl
     from intone.language import Language
-    from intone.segmentation.rules import SplittingRules
+    from intone.segment.splitting_rules import SplittingRules
     from intone.stream import Stream
     from intone_lexica.errors import IntoneError
 
@@ -17,6 +17,7 @@ __all__ = [
     "Frontend",
     "IntoneError",
     "Language",
+    "Part",
     "Prediction",
     "Prosody",
     "Sentence",
@@ -31,7 +32,7 @@ _HOMES = {
     "Frontend": "intone.frontend",
     "IntoneError": "intone_lexica.errors",
     "Language": "intone.language",
-    "SplittingRules": "intone.segmentation.rules",
+    "SplittingRules": "intone.segment.splitting_rules",
     "Stream": "intone.stream",
     "hookimpl": "intone.hookspecs",
 }

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
-from intone.conversion import Conversion, Format, naming
 from intone.frontend import Frontend
-from intone.outputs import Protected, output_names
 from intone.settings import File, Settings
+from intone.write.conversion import Conversion, Format, naming
+from intone.write.output_files import Protected, output_names
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import atomic_write
 

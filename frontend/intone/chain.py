@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Protocol
 
-from intone.assembling import Assembler
-from intone.classifying import Classifying
+from intone.classify.classifying import Classifying
 from intone.data import Sentence
 from intone.events import Reader
 from intone.language import primary_code
-from intone.lines import LineReader
-from intone.pronunciations import Pronouncing
-from intone.prosody import UNPLANNED, Planner
+from intone.prosody.planner import UNPLANNED, Planner
+from intone.prosody.pronunciations import Pronouncing
+from intone.prosody.styles import Style
+from intone.read.lines import LineReader
 from intone.registry import describe, installed
+from intone.segment.assembler import Assembler
 from intone.settings import Settings
-from intone.styles import Style
-from intone.vocabulary import Vocabulary
+from intone.words.loaded_languages import LoadedLanguages
+from intone.words.word_table import table_of
 from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")
@@ -26,7 +27,14 @@ BATCH = 65_536
 # Characters read at once. A reader's events then die young, and cause no full garbage collection.
 _SLICE = 4096
 
-_PAUSES_MS = {"item": 250, "paragraph": 0, "heading": 600, "scene": 1500}
+_PAUSES_MS = {
+    "line": 200,
+    "item": 250,
+    "paragraph": 0,
+    "heading": 600,
+    "section": 1200,
+    "scene": 1500,
+}
 _MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
 
@@ -43,16 +51,16 @@ class Chain:
     def __init__(
         self,
         settings: Settings,
-        vocabulary: Vocabulary,
+        languages: LoadedLanguages,
         classifying: Classifying,
         styles: Mapping[str, Style],
     ) -> None:
         self.settings = settings
-        self.vocabulary = vocabulary
+        self.languages = languages
         self.classifying = classifying
         self.styles = styles
-        self.lang = "auto" if settings.lang.lower() == "auto" else vocabulary.tag(settings.lang)
-        self.fallback_lang = vocabulary.tag(settings.fallback_lang)
+        self.lang = "auto" if settings.lang.lower() == "auto" else languages.tag(settings.lang)
+        self.fallback_lang = languages.tag(settings.fallback_lang)
         self.new_reader: Callable[[], Reader] = partial(
             installed().get("reader", settings.from_), settings
         )
@@ -66,12 +74,15 @@ class Chain:
         # A heading or scene ends a paragraph too, so by default its pause is no shorter.
         least = settings.pauses.get("paragraph", 0)
         self.pauses = {
-            **{kind: ms if kind == "item" else max(ms, least) for kind, ms in _PAUSES_MS.items()},
+            **{
+                kind: ms if kind in ("line", "item") else max(ms, least)
+                for kind, ms in _PAUSES_MS.items()
+            },
             **settings.pauses,
         }
         self._noticed: set[str] = set()
         if self.lang == "auto":
-            _ = vocabulary.detector  # loaded now, since opening a stream must not wait for it
+            _ = languages.detector  # loaded now, since opening a stream must not wait for it
 
     def start(self, first_clause: bool | None = None) -> "Run":
         return Run(self, self.settings.first_clause if first_clause is None else first_clause)
@@ -80,7 +91,7 @@ class Chain:
         """Say once that a language is passed through."""
         for sentence in sentences:
             code = primary_code(sentence.lang).lower()
-            is_foreign = sentence.text and not sentence.token_ids
+            is_foreign = sentence.text and not table_of(sentence)
             if is_foreign and code not in self._noticed and len(self._noticed) < _MOST_NOTICES:
                 self._noticed.add(code)
                 logger.warning("no models for language %r: it is read neutrally", code)
@@ -93,7 +104,7 @@ class Run:
         settings = chain.settings
         self._chain = chain
         self._reader = LineReader(chain.new_reader) if settings.lines else chain.new_reader()
-        tracker = chain.vocabulary.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
+        tracker = chain.languages.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
         self._assembler = Assembler(tracker, first_clause)
         self._planner = Planner(chain.styles, settings)
         self._stages: dict[str, Stage] = {
@@ -135,14 +146,14 @@ class Run:
     def analyse_together(chain: Chain, inputs: Mapping["Run", list[Sentence]]) -> None:
         """Words are rated and classified in one batch. What has a memory stays with its run."""
         sentences = [each for own in inputs.values() for each in own]
-        chain.vocabulary.tokenize(sentences)
+        chain.languages.tokenize(sentences)
         fresh = {}
         for run, own in inputs.items():
             if run._assembler.passes_analyses:
                 run._replan(own)
             else:
                 fresh[run] = own
-        known = [each for own in fresh.values() for each in own if each.token_ids]
+        known = [each for own in fresh.values() for each in own if table_of(each)]
         if fresh and len(known) < len(sentences):
             chain.notice_foreign(sentences)
         for step in chain.steps:
@@ -174,4 +185,4 @@ class Run:
         except Exception as error:
             raise IntoneError(f"stage {name!r} failed: {describe(error)}") from error
         # It may have changed a text or a language.
-        return self._chain.vocabulary.tokenize(sentences)
+        return self._chain.languages.tokenize(sentences)

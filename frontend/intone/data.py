@@ -1,19 +1,22 @@
 """What flows through the chain. Valence, arousal and dominance run from -1 to 1, 0 is neutral."""
 
-from __future__ import annotations
-
 from binascii import crc_hqx
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from struct import Struct
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
-if TYPE_CHECKING:
-    from intone.tokens import WordTable
-
-Boundary = Literal["clause", "sentence", "item", "paragraph", "heading", "scene", "utterance"]
+Boundary = Literal[
+    "clause", "sentence", "line", "item", "paragraph", "heading", "section", "scene", "utterance"
+]
 """What ended just before a sentence, weakest first. An input's first sentence follows an
-`utterance`; `clause` means that the sentence goes on from the one before."""
+`utterance`, a heading follows a `section`, and a `line` is one of verse. `clause` means that the
+sentence goes on from the one before."""
+
+Emotion = Literal["neutral", "joy", "sadness", "anger", "fear", "surprise", "disgust"]
+EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
+Role = Literal["speech", "narration"]
+Manner = Literal["whisper", "shout"]
 
 _STRENGTH = {boundary: rank for rank, boundary in enumerate(get_args(Boundary))}
 
@@ -36,13 +39,15 @@ class Word:
 
 @dataclass(slots=True)
 class Prediction:
-    """A classifier's verdict on one sentence. The chain estimates any dimension left out."""
+    """A classifier's verdict on one sentence. The chain estimates what is left out."""
 
     label: str
     confidence: float  # 0..1
     valence: float | None = None
     arousal: float | None = None
     dominance: float | None = None
+    emotion: Emotion | None = None
+    intensity: float | None = None  # 0..1
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +62,17 @@ class Prosody:
 
 FLAT = Prosody()
 """The planner gives every plain sentence this very object, so `is` tells them apart."""
+
+
+@dataclass(slots=True)
+class Part:
+    """A stretch of a sentence that is spoken in its own way. Parts cover the text, in order."""
+
+    start: int  # in the sentence's text
+    end: int
+    role: Role = "narration"
+    manner: Manner | None = None
+    prosody: Prosody = FLAT  # in place of the sentence's
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,24 +112,15 @@ class Sentence:
     pause_ms: int = 0  # silence before it, beyond the synthesizer's own
     markup: tuple[Edge, ...] = field(default=(), compare=False)  # in order, properly nested
     unspoken: str = ""  # counts toward the feeling only, as an emoji that is left out
-    # `text.split()`, kept from splitting until the sentence is tokenized.
-    chunks: list[str] | None = field(default=None, repr=False, compare=False)
-    token_ids: bytes = field(default=b"", repr=False, compare=False)  # int32 rows of `table`
-    table: WordTable | None = field(default=None, repr=False, compare=False)
-    copied_words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without a table
-
-    @property
-    def words(self) -> list[Word]:
-        """The words in order, without punctuation. Built on each access."""
-        return self.table.words(self) if self.table else list(self.copied_words)
-
-    def __copy__(self) -> Sentence:
-        return replace(self)
-
-    def __reduce__(self) -> tuple[type[Sentence], tuple[Any, ...]]:
-        """A pickle holds the sentence's words, not the front end's whole table."""
-        alone = replace(self, token_ids=b"", table=None, copied_words=self.words)
-        return Sentence, tuple(getattr(alone, each.name) for each in fields(alone))
+    emotion: Emotion = "neutral"
+    intensity: float = 0.0  # 0..1: low if the emotion is only reported, high if it is expressed
+    emotion_confidence: float = 0.0  # 0..1
+    urgency: float = 0.0  # 0..1: how surely it is an alarm or an urgent command
+    parts: tuple[Part, ...] = ()  # only if it holds quoted speech, or a stage has set them
+    vendor_style: str | None = None  # as the user's own style names it
+    chapter: str | None = None  # the title of the chapter that begins with this sentence
+    unfinished: bool = False  # an opening clause that left before the rest of its sentence
+    words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without punctuation
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `--to jsonl` writes."""

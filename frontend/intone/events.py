@@ -1,8 +1,8 @@
 """What a reader makes of its input."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, BinaryIO, Protocol
 
 from intone.data import Boundary, Sentence, Tag
 
@@ -50,7 +50,14 @@ class SetLanguage:
     tag: str | None
 
 
-Event = Text | Break | Open | Close | Unspoken | SetLanguage
+@dataclass(slots=True)
+class Chapter:
+    """A chapter begins with the next sentence. The title names it, and is not spoken."""
+
+    title: str
+
+
+Event = Text | Break | Open | Close | Unspoken | SetLanguage | Chapter
 
 
 class Reader(Protocol):
@@ -61,3 +68,32 @@ class Reader(Protocol):
 
     def flush(self, final: bool) -> Iterable[Event | Sentence]:
         """All that is pending. Unless `final`, more input may follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class BookInfo:
+    """What a file says about itself."""
+
+    title: str = ""
+    author: str = ""
+    cover: bytes = b""  # a JPEG or PNG
+
+
+class FileReader(Protocol):
+    """Reads a whole file from its bytes. It may also have `info(file)`, for a `BookInfo`."""
+
+    def read(self, file: BinaryIO) -> Iterable[Event]:
+        """The events, best yielded as they are found. The file can seek."""
+
+
+@dataclass(frozen=True)
+class ReaderKind:
+    """A reader's factory, with what tells its files without importing it."""
+
+    factory: Callable[..., Reader | FileReader]
+    extensions: tuple[str, ...] = ()  # in lower case, with the dot
+    recognises: Callable[[bytes], bool] | None = None  # given a file's first 2,048 bytes or fewer
+    takes_bytes: bool = False  # the factory gives a `FileReader`
+
+    def __call__(self, settings: Any) -> Reader | FileReader:
+        return self.factory(settings)

@@ -4,14 +4,14 @@ from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from typing import Any
 
 from intone.chain import Chain, Run
-from intone.classifying import Classifying
+from intone.classify.classifying import Classifying
 from intone.data import Analysis, Sentence
+from intone.prosody.styles import load_styles
 from intone.registry import installed
 from intone.settings import File, Settings, load_settings
 from intone.ssml import Renderer
 from intone.stream import Stream, stream_async
-from intone.styles import load_styles
-from intone.vocabulary import Vocabulary
+from intone.words.loaded_languages import LoadedLanguages
 
 Source = str | Iterable[str]
 
@@ -29,8 +29,8 @@ class Frontend:
             )
 
         self.settings = settings
-        self.vocabulary: Vocabulary = (
-            like.vocabulary if like and unchanged("lexicon", "words") else Vocabulary(settings)
+        self.languages: LoadedLanguages = (
+            like.languages if like and unchanged("lexicon", "words") else LoadedLanguages(settings)
         )
         self._classifying: Classifying = (
             like._classifying
@@ -39,7 +39,7 @@ class Frontend:
         )
         self.renderer = Renderer(installed().build("dialect", settings.dialect), settings)
         self._chain = Chain(
-            settings, self.vocabulary, self._classifying, load_styles(settings.styles)
+            settings, self.languages, self._classifying, load_styles(settings.styles)
         )
 
     def with_options(self, **options: Any) -> "Frontend":
@@ -58,7 +58,7 @@ class Frontend:
         """Load languages now rather than at their first sentence: by default, the expected one."""
         chain = self._chain
         for lang in langs or [chain.fallback_lang if chain.lang == "auto" else chain.lang]:
-            self._classifying.process(self.vocabulary.sentences(["Ready, set: it's on."], lang))
+            self._classifying.process(self.languages.sentences(["Ready, set: it's on."], lang))
 
     def ssml(self, text: str) -> str:
         """One SSML document, or an error if that is over the dialect's limit."""

@@ -37,5 +37,10 @@ def register_dialects(register: Register) -> None:
 
 
 @hookspec
+def register_writers(register: Register) -> None:
+    """`factory(settings)` gives an `intone.write.Writer`."""
+
+
+@hookspec
 def register_engines(register: Register) -> None:
     """`factory(voice=...)` gives an `intone.audio.Engine`."""

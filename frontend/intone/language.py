@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from intone.segmentation.rules import SplittingRules
+from intone.segment.splitting_rules import SplittingRules
 from intone_lexica import Lexicon
 
 

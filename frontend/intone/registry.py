@@ -12,7 +12,7 @@ import pluggy
 from intone import hookspecs
 from intone_lexica.errors import IntoneError
 
-KINDS = ("language", "reader", "classifier", "stage", "dialect", "engine")
+KINDS = ("language", "reader", "classifier", "stage", "writer", "dialect", "engine")
 
 logger = logging.getLogger("intone")
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from intone.classifying import build_classifier
-from intone.contract import blaming, predictions_of
+from intone.classify.classifying import build_classifier
+from intone.classify.prediction_check import blaming, predictions_of
 from intone.data import Prediction, Sentence
 from intone.settings import Settings
-from intone.training import TRAINABLE, fit, require, save
-from intone.vocabulary import Vocabulary
+from intone.training.fitting import TRAINABLE, fit, require, save
+from intone.words.loaded_languages import LoadedLanguages
 from intone_lexica.errors import IntoneError
 
 __all__ = ["check_classifier", "make_sentences"]
@@ -48,7 +48,7 @@ _LESSONS = [
 
 def make_sentences(texts: Iterable[str], lang: str = "en") -> list[Sentence]:
     """Each text as one sentence with its words, as `predict` and `fit` receive them."""
-    return Vocabulary(Settings()).sentences(texts, lang)
+    return LoadedLanguages(Settings()).sentences(texts, lang)
 
 
 def check_classifier(classifier: Any, **options: Any) -> None:

@@ -17,12 +17,12 @@ import numpy as np
 import wordfreq
 from numpy.typing import NDArray
 
-from intone.affect import GENERAL, POLARITIES, TOPICS, classify
-from intone.affect.cues import NEGATOR, cues_in
 from intone.data import Sentence
 from intone.model_files import save_model
+from intone.rate import GENERAL, POLARITIES, TOPICS, classify
 from intone.testing import make_sentences
-from intone.tokens import tokens_of
+from intone.words.cues import NEGATOR, cues_in
+from intone.words.word_table import tokens_of
 from intone_lexica import LANGUAGES, Kind
 from intone_plugins.classifiers.arnr import STEM, WEIGHTINGS, Network, variant_name
 from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Scorer

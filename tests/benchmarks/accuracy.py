@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 import numpy as np
 
-from intone import affect
+from intone import rate
 from intone.settings import Settings
-from intone.vocabulary import Vocabulary
+from intone.words.loaded_languages import LoadedLanguages
 from intone_lexica import LANGUAGES
 from plugins.recipes.sentence_models.open_sets import labelled_rows, read_table
 from tests.models.swaps import swapped_sentences
@@ -37,16 +37,16 @@ CLEAR_EMOTIONS = {
 
 class Default:
     def __init__(self):
-        self.sentences = Vocabulary(Settings()).sentences
+        self.sentences = LoadedLanguages(Settings()).sentences
 
     def predict(self, texts, lang):
-        return affect.classify(self.sentences(texts, lang), "sentiment")
+        return rate.classify(self.sentences(texts, lang), "sentiment")
 
     def vad(self, texts, lang):
         return np.array([(p.valence, p.arousal, p.dominance) for p in self.predict(texts, lang)])
 
     def topics(self, texts, lang):
-        return affect.topic_shares(self.sentences(texts, lang))
+        return rate.topic_shares(self.sentences(texts, lang))
 
 
 class Encoder(Default):
@@ -100,7 +100,7 @@ def figures(model, data, split="test"):
     for lang in LANGUAGES if hasattr(model, "topics") else ():
         rows = rows_of(data, f"{lang}-sib200", split)
         best = model.topics([row["text"] for row in rows], lang).argmax(axis=1)
-        found[f"SIB-200 {lang}"] = np.mean(best == [affect.TOPICS.index(r["label"]) for r in rows])
+        found[f"SIB-200 {lang}"] = np.mean(best == [rate.TOPICS.index(r["label"]) for r in rows])
     return found
 
 
@@ -168,19 +168,17 @@ def swaps(model):
 
 def general_shares(data, split="test"):
     """By language: the share of topical and of everyday sentences whose domain is `general`."""
-    sentences = Vocabulary(Settings()).sentences
+    sentences = LoadedLanguages(Settings()).sentences
     found = {}
     for lang in LANGUAGES:
         topical = [row["text"] for row in rows_of(data, f"{lang}-sib200", split)]
         everyday = [
             row.text
             for row in labelled_rows()
-            if (row.lang, row.split, row.topic) == (lang, split, len(affect.TOPICS))
+            if (row.lang, row.split, row.topic) == (lang, split, len(rate.TOPICS))
         ]
         found[lang] = [
-            np.mean(
-                [p.label == "general" for p in affect.classify(sentences(texts, lang), "domain")]
-            )
+            np.mean([p.label == "general" for p in rate.classify(sentences(texts, lang), "domain")])
             for texts in (topical, everyday)
         ]
     return found
@@ -191,7 +189,7 @@ def neural_speed(data):
     from intone_plugins.classifiers.neural import Neural
 
     texts = [row["text"] for row in rows_of(data, "en-emobank", "dev")[:160]]
-    sentences = Vocabulary(Settings()).sentences(texts, "en")
+    sentences = LoadedLanguages(Settings()).sentences(texts, "en")
     speeds = []
     for fast, size in [(False, 1), (False, len(texts)), (True, len(texts))]:
         neural = Neural(fast=fast)

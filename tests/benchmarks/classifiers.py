@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from intone.classifying import build_classifier
-from intone.evaluation import Fold, anova_p_value, cross_validate, make_folds
-from intone.examples import read_examples
+from intone.classify.classifying import build_classifier
 from intone.settings import Settings
 from intone.testing import make_sentences
+from intone.training.cross_validation import Fold, anova_p_value, cross_validate, make_folds
+from intone.training.examples import read_examples
 from intone_lexica import LANGUAGES
 from intone_lexica.tables import read_table
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from intone import Frontend
-from intone.conversion import Conversion, Format
+from intone.write.conversion import Conversion, Format
 from tests.benchmarks import texts
 
 

@@ -19,7 +19,7 @@ from time import perf_counter
 
 from intone import Frontend
 from intone.registry import installed
-from intone.tokenizer import tokenizer_for
+from intone.words.tokenizer import tokenizer_for
 from tests.benchmarks import baseline, texts
 
 INTONE = [str(Path(sys.executable).with_name("intone"))]

@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 
 from intone import Frontend
 from intone.testing import make_sentences
-from intone.tokens import tokens_of
+from intone.words.word_table import tokens_of
 from intone_plugins.classifiers.arnr import ArnR
 from intone_plugins.classifiers.maxent import MaxEnt
 from intone_plugins.classifiers.nec import Nec
@@ -116,7 +116,7 @@ def test_nec():
     ratings = {"glim": (0.8, 0.6, 0.2), "glom": (0.6, 0.2, 0.4), "grum": (-0.8, 0.4, -0.6)}
     names = ("valence", "arousal", "dominance")
     words = {word: dict(zip(names, values, strict=True)) for word, values in ratings.items()}
-    rate = Frontend(words=words).vocabulary.sentences
+    rate = Frontend(words=words).languages.sentences
     nec = Nec(space="words").fit(
         rate(["the glim", "glim and glom", "a grum"], "en"), ["up", "up", "down"]
     )

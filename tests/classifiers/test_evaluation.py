@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 from intone import Prediction
-from intone.evaluation import Fold, cross_validate, make_folds, paired_p_value
-from intone.examples import Examples, read_examples
 from intone.settings import Settings
 from intone.testing import make_sentences
 from intone.training import train
+from intone.training.cross_validation import Fold, cross_validate, make_folds, paired_p_value
+from intone.training.examples import Examples, read_examples
 
 
 class Echo:

@@ -12,8 +12,8 @@ from intone import Frontend, IntoneError
 from intone.model_files import load_model, save_model
 from intone.settings import Settings
 from intone.testing import make_sentences
-from intone.tokens import WordTable
 from intone.training import read_examples, train
+from intone.words.word_table import WordTable
 from intone_lexica.lexicon import FullLexicon
 from intone_lexica.storage import save_arrays
 
@@ -58,7 +58,7 @@ def test_a_saved_model_outlives_the_shipped_models(trained, name, tmp_path):
     keys = ["wonderful", "awful", "lovely", "soft", "phone", "degree"]
     values = np.array([[-0.9, 0, 0], [0.9, 0, 0], [-0.9, 0.5, 0]] * 2)
     FullLexicon.build(keys, values).save(tmp_path / "lexicon.npz")
-    language = replace(now[0].table.language, cues=tmp_path, models=tmp_path)
+    language = replace(now[0].words.table.language, cues=tmp_path, models=tmp_path)
     later = make_sentences(PROBES)
     WordTable(language, FullLexicon.open(tmp_path / "lexicon.npz")).tokenize(later)
     assert later[0].words[3].valence < 0 < now[0].words[3].valence

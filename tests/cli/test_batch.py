@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from intone import Frontend
 from intone.batch import convert_files
-from intone.outputs import output_names
+from intone.write.output_files import output_names
 
 FILES = {
     "glad.txt": "I am so happy today! " * 40,

@@ -8,8 +8,8 @@ import pytest
 from intone import Frontend, IntoneError
 from intone.cli import commands
 from intone.cli.options import main_options
-from intone.config import option_name
 from intone.settings import COMMAND_OPTIONS, COMMANDS, Settings, load_settings
+from intone.settings.toml_files import option_name
 
 BOOK = """
 lang = "en"

@@ -5,7 +5,7 @@ from unicodedata import normalize
 import pytest
 
 from intone import Frontend
-from intone.segmentation.segmenter import LONGEST_SENTENCE
+from intone.segment.segmenter import LONGEST_SENTENCE
 from tests.benchmarks import splitting
 
 CASES = [

@@ -12,7 +12,7 @@ from lxml import etree
 
 import intone
 from intone import Frontend
-from intone.assembling import UNSPEAKABLE
+from intone.segment.assembler import UNSPEAKABLE
 
 FRAGMENTS = [
     *"the it she said asked I i Ann The Chapter wonderful awful Dr etc No U.S J xi am 5".split(),
@@ -120,7 +120,7 @@ def test_memory_is_flat_on_an_endless_line(unit):
 
 
 def test_threads_share_a_frontend(monkeypatch):
-    monkeypatch.setattr("intone.tokens._MOST_ENTRIES", 40)  # so that tables are replaced too
+    monkeypatch.setattr("intone.words.word_table._MOST_ENTRIES", 40)  # tables get replaced too
     texts = [f"I love word{n} so much! Das ist nicht schön, Nummer{n}. " * 3 for n in range(60)]
     frontend = Frontend()
     with ThreadPoolExecutor(8) as pool:

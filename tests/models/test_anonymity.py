@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intone.affect.anonymity import anonymous_texts
 from intone.testing import make_sentences
+from intone.words.anonymity import anonymous_texts
 from intone_lexica import LANGUAGES
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intone import Frontend, affect
-from intone.affect.cues import NEGATOR, cues_in
+from intone import Frontend, rate
 from intone.testing import make_sentences
+from intone.words.cues import NEGATOR, cues_in
 from intone_lexica import LANGUAGES, fold
 from intone_plugins.languages import load_language
 from plugins.recipes.sentence_models.drills import spelled
@@ -36,7 +36,7 @@ def test_polarity(lang, text, label):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_who_is_meant_does_not_change_the_label(lang):
     for group in swapped_sentences(lang):
-        labels = [each.label for each in affect.classify(make_sentences(group, lang), "sentiment")]
+        labels = [each.label for each in rate.classify(make_sentences(group, lang), "sentiment")]
         assert len(set(labels)) == 1, dict(zip(group, labels, strict=True))
 
 
@@ -138,7 +138,7 @@ def test_topics(lang, text, topic):
 def test_contributions_follow_the_words_in_context():
     sentence = judged("The soup was not good, Anna.")
     words = [word.text for word in sentence.words]
-    moved = dict(zip(words, affect.word_contributions(sentence), strict=True))
+    moved = dict(zip(words, rate.word_contributions(sentence), strict=True))
     assert moved["good"] < -0.3
     assert moved["Anna"] == 0
 
@@ -158,13 +158,13 @@ VOCABULARY = accuracy.Default()
 def test_a_result_does_not_depend_on_the_batch(cases):
     sentences = [VOCABULARY.sentences([text], lang)[0] for text, lang in cases]
     for task in ("sentiment", "domain"):
-        alone = [affect.classify([each], task)[0] for each in sentences]
-        assert affect.classify(sentences, task) == alone
-    for function in (affect.lexicon_vad, affect.sentence_features):
+        alone = [rate.classify([each], task)[0] for each in sentences]
+        assert rate.classify(sentences, task) == alone
+    for function in (rate.lexicon_vad, rate.sentence_features):
         together = function(sentences)
         assert np.isfinite(together).all()
         assert np.array_equal(together, np.vstack([function([each]) for each in sentences]))
-    assert np.abs(affect.sentence_vad(sentences)).max() <= 1
+    assert np.abs(rate.sentence_vad(sentences)).max() <= 1
 
 
 def test_the_default_beats_vader_on_every_set(shared):

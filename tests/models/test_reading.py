@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from intone import affect
+from intone import rate
 from intone.data import Sentence
 from intone.language import Language
 from intone.testing import make_sentences
-from intone.tokens import WordTable
+from intone.words.word_table import WordTable
 from intone_lexica.errors import IntoneError
 from intone_lexica.lexicon import FullLexicon
 
@@ -95,21 +95,21 @@ def cues(tmp_path_factory):
     ],
 )
 def test_valence_in_context(cues, text, valence):
-    assert affect.lexicon_vad(sentences(text, cues=cues))[0, 0] == pytest.approx(valence, abs=0.01)
+    assert rate.lexicon_vad(sentences(text, cues=cues))[0, 0] == pytest.approx(valence, abs=0.01)
 
 
 def test_no_scope_or_idiom_runs_into_the_next_sentence(cues):
     batch = sentences("not", "good", "very", "good", "it hit", "the roof", cues=cues)
-    assert affect.lexicon_vad(batch)[:, 0] == pytest.approx([0, 0.5, 0, 0.5, 0, 0], abs=0.01)
+    assert rate.lexicon_vad(batch)[:, 0] == pytest.approx([0, 0.5, 0, 0.5, 0, 0], abs=0.01)
 
 
 def test_a_language_with_a_lexicon_alone_has_feeling_but_no_topic():
     batch = sentences("it is good", "it is bad", "it is")
-    labels = [each.label for each in affect.classify(batch, "sentiment")]
+    labels = [each.label for each in rate.classify(batch, "sentiment")]
     assert labels == ["positive", "negative", "neutral"]
-    assert {each.label for each in affect.classify(batch, "domain")} == {"general"}
-    english = affect.sentence_features(make_sentences(["It is good."]))
-    assert affect.sentence_features(batch).shape == (3, english.shape[1])
+    assert {each.label for each in rate.classify(batch, "domain")} == {"general"}
+    english = rate.sentence_features(make_sentences(["It is good."]))
+    assert rate.sentence_features(batch).shape == (3, english.shape[1])
 
 
 @pytest.mark.parametrize(
@@ -124,4 +124,4 @@ def test_a_language_with_a_lexicon_alone_has_feeling_but_no_topic():
 def test_a_faulty_cue_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(IntoneError, match=message):
-        affect.lexicon_vad(sentences("good", cues=tmp_path))
+        rate.lexicon_vad(sentences("good", cues=tmp_path))

@@ -89,7 +89,7 @@ def test_a_sixth_language_is_detected(site):
 @pytest.mark.parametrize("classifier", ["maxent", "arnr", "nec"])
 def test_a_sixth_language_can_be_trained(site, tmp_path, classifier):
     from intone.settings import Settings
-    from intone.training import Examples, train
+    from intone.training.fitting import Examples, train
 
     site.install("italian", BLOCKS["italian"])
     texts = ["Una casa meravigliosa", "Vita meravigliosa", "Una notte terribile", "Fine terribile"]

@@ -14,7 +14,7 @@ from intone import Frontend, IntoneError
 from intone.scikit import ScikitLearn, from_sklearn
 from intone.settings import Settings
 from intone.testing import check_classifier
-from intone.training import Examples, train
+from intone.training.fitting import Examples, train
 
 EXAMPLES = Examples("rows", ["red apple", "ripe apple", "fast car", "old car"], list("aabb"))
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from intone import Frontend, IntoneError
-from intone.records import json_lines
+from intone.write.json_lines import json_lines
 
 GLAD, PLAIN, SAD = "What a wonderful day!", "The bus leaves at nine.", "This is a terrible loss."
 TEXT = Frontend(lang="en")

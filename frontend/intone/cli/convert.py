@@ -21,8 +21,8 @@ from intone.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from intone.conversion import Format
     from intone.frontend import Frontend
+    from intone.write.conversion import Format
 
 _STANDARD = "-"
 
@@ -38,7 +38,7 @@ def convert(
     options: Options, files: Sequence[str], output: str | None, to: str, stream: bool, jobs: int
 ) -> None:
     """Turn text into SSML or JSON Lines. Reads standard input if no file is named."""
-    from intone.conversion import Format
+    from intone.write.conversion import Format
 
     if jobs < 1 and jobs != -1:
         raise click.UsageError(f"jobs must be 1 or more, or -1 for every core, not {jobs}")
@@ -70,8 +70,8 @@ def _is_folder(output: str, files: Sequence[str]) -> bool:
 def _into_one(
     frontend: "Frontend", form: "Format", files: Sequence[str], output: str, config: list[str]
 ) -> bool:
-    from intone.conversion import Conversion
-    from intone.outputs import Protected
+    from intone.write.conversion import Conversion
+    from intone.write.output_files import Protected
 
     inputs = [0 if name == _STANDARD else name for name in files]
     Protected([*inputs, *config], frontend.settings).check(1 if output == _STANDARD else output)

@@ -12,8 +12,8 @@ from intone.cli.progress import progress
 from intone.cli.train import labelled_data
 
 if TYPE_CHECKING:
-    from intone.evaluation import Scores
     from intone.settings import Settings
+    from intone.training.cross_validation import Scores
 
 _SIGNIFICANT = 0.05
 
@@ -55,8 +55,8 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Cross-validate classifiers on DATA. With --model, score that model on it instead."""
-    from intone.evaluation import cross_validate, make_folds
-    from intone.examples import read_examples
+    from intone.training.cross_validation import cross_validate, make_folds
+    from intone.training.examples import read_examples
 
     examples = read_examples(
         data, text_column=text_column, label_column=label_column, encoding=options.encoding
@@ -95,7 +95,7 @@ def _title(scores: "Scores") -> str:
 
 def _comparison(results: Sequence["Scores"]) -> dict[str, Any]:
     """Each candidate against the best. Empty for a single one."""
-    from intone.evaluation import anova_p_value, paired_p_value
+    from intone.training.cross_validation import anova_p_value, paired_p_value
 
     if len(results) == 1:
         return {}

@@ -33,7 +33,7 @@ def _inert(text: str) -> str:
 
 def _drivers(sentence: "Sentence") -> list[tuple["Word", float]]:
     """The words that moved the valence most, strongest first."""
-    from intone.affect import word_contributions
+    from intone.rate import word_contributions
 
     words = sentence.words
     pulls = word_contributions(sentence) if words else []

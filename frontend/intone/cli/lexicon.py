@@ -65,7 +65,7 @@ def _registered(code: str, required: bool) -> list["Lexicon"]:
 
 def _lines(encoding: str | None) -> Iterator[list[str]]:
     """The lines that have arrived, so that a program can ask for one word at a time."""
-    from intone.inputs import read_pieces
+    from intone.read.inputs import read_pieces
 
     pending: list[str] = []
     for piece in _with_newlines(read_pieces(encoding=encoding, lines=True)):

@@ -15,10 +15,18 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 LANGUAGE = ("lang", "fallback_lang")
-READING = ("from_", "encoding", "lines", "code_blocks", "urls", "emoji")
+READING = ("from_", "encoding", "lines", "code_blocks", "urls", "emoji", "actions", "front_matter")
 CLASSIFYING = ("task", "classifier", "model", "options", "lexicon")
-PROSODY = ("styles", "expressiveness", "narration", "dialogue", "stages")
-RENDERING = ("dialect", "voice", "max_bytes", "marks", "first_clause")
+PROSODY = ("styles", "expressiveness", "narration", "dialogue", "speed", "spell_out", "stages")
+RENDERING = (
+    "dialect",
+    "voice",
+    "dialogue_voice",
+    "max_bytes",
+    "marks",
+    "fragments",
+    "first_clause",
+)
 
 
 def typed_pairs(pairs: Sequence[str]) -> dict[str, Any]:
@@ -57,6 +65,10 @@ _OPTIONS = {
     "code_blocks": _option("--code-blocks", "MODE", "In Markdown: skip (default) or keep."),
     "urls": _option("--urls", "MODE", "keep, host or skip. Default: host in Markdown, else keep."),
     "emoji": _option("--emoji", "MODE", "keep or skip. Default: skip in Markdown, else keep."),
+    "actions": _option("--actions", "MODE", "Role play, as *sighs*: keep (default) or skip."),
+    "front_matter": _option(
+        "--front-matter", "MODE", "Contents and licences: skip (default) or keep."
+    ),
     "task": _option("--task", "TASK", "sentiment (default) or domain."),
     "classifier": _option("--classifier", "NAME", "maxent (default), arnr, nec, neural, a plugin."),
     "model": _option("--model", "FILE", "A model that `intone train` wrote."),
@@ -68,12 +80,16 @@ _OPTIONS = {
         callback=lambda _context, _parameter, pairs: typed_pairs(pairs) or None,
     ),
     "lexicon": _option("--lexicon", "FILE", "Your own ratings of words."),
-    "styles": _option("--styles", "FILE", "A TOML table of each label's style."),
+    "styles": _option("--styles", "FILE", "A TOML table of styles, or the built-in `assistant`."),
     "expressiveness": _option(
         "--expressiveness", "0..2", "0 gives structure only. Default: 1.", type=float
     ),
     "narration": _option("--narration", "0..2", "A factor on it outside quotes.", type=float),
     "dialogue": _option("--dialogue", "0..2", "A factor on it in quoted speech.", type=float),
+    "speed": _option("--speed", "0.5..2", "A factor on every rate.", type=float),
+    "spell_out": _switch(
+        "--spell-out/--no-spell-out", None, "Numbers and dates as words. Default: where needed."
+    ),
     "stages": _option("--stage", "NAME", "A plugin's extra step; repeatable.", multiple=True),
     "dialect": _option(
         "--dialect",
@@ -81,6 +97,8 @@ _OPTIONS = {
         "w3c (default), w3c-1.0, espeak, polly, polly-neural, azure, google, alexa or marytts.",
     ),
     "voice": _option("--voice", "NAME", "The synthesizer's voice."),
+    "dialogue_voice": _option("--dialogue-voice", "NAME", "The voice of quoted speech."),
+    "fragments": _switch("--fragments/--no-fragments", None, "SSML without its root."),
     "max_bytes": _option("--max-bytes", "N", "Documents of at most N bytes, one a line.", type=int),
     "marks": _switch("--marks/--no-marks", None, "Put a <mark> before each sentence."),
     "first_clause": _switch(
@@ -110,7 +128,7 @@ class Options:
 
     def reader(self, path: str | Path) -> str:
         """The reader that was asked for, or else the one for the file's extension."""
-        from intone.inputs import reader_for
+        from intone.read.inputs import reader_for
 
         return str(self.given.get("from_") or reader_for(path))
 
@@ -118,7 +136,7 @@ class Options:
         self, frontend: "Frontend", files: Sequence[str | Path], *, live: bool = False
     ) -> Iterator[tuple["Frontend", Iterator[str]]]:
         """For each file, or else standard input: a front end with its reader, and its text."""
-        from intone.inputs import STDIN, read_pieces
+        from intone.read.inputs import STDIN, read_pieces
 
         for path in files or [STDIN]:
             if (reader := self.reader(path)) != frontend.settings.from_:
@@ -135,9 +153,8 @@ def _read_config(
     """The file's settings. Its values for the command's own options become their defaults."""
     if path is None:
         return {}
-    from intone import checks
-    from intone.config import option_name
-    from intone.settings import COMMAND_OPTIONS, read_config
+    from intone.settings import COMMAND_OPTIONS, read_config, value_checks
+    from intone.settings.toml_files import option_name
 
     table = read_config(path, context.command.name)
     context.default_map = defaults = {}
@@ -146,7 +163,7 @@ def _read_config(
         if own.name and key in table and own.name not in _OPTIONS:
             values = table[key] if own.multiple and isinstance(table[key], list) else [table[key]]
             if not all(isinstance(value, str | int | float) for value in values):
-                checks.refuse(table[key], f"{path}: {key}", "a single value")
+                value_checks.refuse(table[key], f"{path}: {key}", "a single value")
             try:
                 written = [str(value) for value in values]  # as if typed, so that 1.5 is not 1
                 defaults[own.name] = written if own.multiple else written[0]

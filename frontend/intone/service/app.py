@@ -16,10 +16,10 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from intone.affect import word_contributions
 from intone.audio import Engine, load_engine, pcm_chunks, write_wav
 from intone.data import Sentence
 from intone.frontend import Frontend
+from intone.rate import word_contributions
 from intone.registry import installed
 from intone.service import schemas
 from intone.service.frontends import Batches, Frontends

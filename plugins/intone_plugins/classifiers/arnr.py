@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from intone.data import Sentence
 from intone.language import Language
 from intone.model_files import load_model, unpacking
-from intone.tokens import Tokens
+from intone.words.word_table import Tokens
 from intone_plugins.classifiers.base import (
     Arrays,
     Classifier,

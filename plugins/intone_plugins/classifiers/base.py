@@ -9,12 +9,12 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import classify
 from intone.data import Prediction, Sentence
 from intone.language import Language
 from intone.model_files import load_model, save_model, unpacking
+from intone.rate import classify
 from intone.settings import File
-from intone.tokens import Tokens, tokens_of
+from intone.words.word_table import Tokens, table_of, tokens_of
 from intone_lexica.errors import IntoneError
 from intone_plugins.classifiers.decision import Calibration, Decision, Scored
 
@@ -102,7 +102,7 @@ class Classifier(ABC):
         names = list(map(str, distinct))
         if len(names) < 2:
             raise IntoneError(f"training needs at least two classes, and there are {len(names)}")
-        if not any(sentence.token_ids for sentence in sentences):
+        if not any(map(table_of, sentences)):
             raise IntoneError("the training sentences have no words")
         scorer, calibration = self.learn(sentences, classes)
         plain = next((name for name in names if name.casefold() in PLAIN_LABELS.values()), None)

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import classify, sentence_features
-from intone.affect.network import product
 from intone.data import Prediction, Sentence
-from intone.tokens import Tokens
+from intone.rate import classify, sentence_features
+from intone.rate.network import product
+from intone.words.word_table import Tokens
 from intone_lexica.errors import IntoneError
 from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Classifier, choice, switch
 from intone_plugins.classifiers.decision import Calibration, Scored, calibrate

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import lexicon_vad, sentence_vad, topic_shares
 from intone.data import Sentence
 from intone.language import Language
 from intone.model_files import load_model, unpacking
-from intone.tokens import Tokens
+from intone.rate import lexicon_vad, sentence_vad, topic_shares
+from intone.words.word_table import Tokens
 from intone_plugins.classifiers.base import (
     Arrays,
     Classifier,

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from intone import affect
-from intone.affect.anonymity import anonymous_texts, whole_texts
-from intone.affect.network import softmax
+from intone import rate
 from intone.data import Prediction, Sentence
+from intone.rate.network import softmax
+from intone.words.anonymity import anonymous_texts, whole_texts
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import load_arrays
 from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
@@ -44,13 +44,13 @@ class Neural:
         texts = whole_texts(sentences) if self.task == "domain" else anonymous_texts(sentences)
         outputs = self._outputs(texts)
         feelings = np.hstack([outputs[:, :3], softmax(outputs[:, 3:6])])
-        vad, polarity = np.hsplit(affect.blended(sentences, feelings, _DEFAULT_SHARE), 2)
+        vad, polarity = np.hsplit(rate.blended(sentences, feelings, _DEFAULT_SHARE), 2)
         if self.task == "domain":
-            return affect.topic_predictions(softmax(outputs[:, 6:]), self._topic_threshold, vad)
-        return affect.polarity_predictions(polarity, vad)
+            return rate.topic_predictions(softmax(outputs[:, 6:]), self._topic_threshold, vad)
+        return rate.polarity_predictions(polarity, vad)
 
     def topic_shares(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
-        """(n, 7): the probability of each of `intone.affect.TOPICS`, however unsure."""
+        """(n, 7): the probability of each of `intone.rate.TOPICS`, however unsure."""
         return softmax(self._outputs(whole_texts(sentences))[:, 6:])
 
     def _outputs(self, texts: list[str]) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone.data import Sentence
-from intone.tokens import Tokens, WordTable
+from intone.words.word_table import Tokens, WordTable, table_of
 from intone_lexica import Lexicon
 
 Files = dict[str, bytes]  # by `lexicon/lexicon.npz`, `cues/<name>` or `models/<name>`
@@ -60,7 +60,7 @@ class Snapshot:
     @classmethod
     def of(cls, sentences: Sequence[Sentence], *, models: bool) -> "Snapshot":
         """With `models`, the sentence models too, besides the lexica and cues."""
-        tables = {each.table.language.code: each.table for each in sentences if each.table}
+        tables = {table.language.code: table for table in map(table_of, sentences) if table}
         return cls({code: _installed(tables[code], models) for code in sorted(tables)}, models)
 
     def view(self, tokens: Tokens) -> Sequence[Sentence]:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect.reading import read
 from intone.data import Sentence
-from intone.tokens import Columns, Tokens, WordTable, tokens_of
+from intone.words.in_context import read
+from intone.words.word_table import Columns, Tokens, WordTable, tokens_of
 from intone_lexica import Kind, fold
 
 if TYPE_CHECKING:

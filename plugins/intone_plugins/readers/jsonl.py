@@ -7,11 +7,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, get_args
 
-from intone import checks
-from intone.config import reject_unknown
 from intone.data import CHECKED, FLAT, Boundary, Prosody, Sentence
-from intone.prosody import UNPLANNED
-from intone.settings import Settings
+from intone.prosody.planner import UNPLANNED
+from intone.settings import Settings, value_checks
+from intone.settings.toml_files import reject_unknown
 from intone_lexica.errors import IntoneError
 from intone_plugins.readers.jsonl_markup import MarkupReader
 
@@ -25,27 +24,27 @@ _NEUTRAL_VALENCE = 0.1
 
 
 def _language(value: Any, name: str) -> str:
-    tag = checks.text(value, name).strip().replace("_", "-")
+    tag = value_checks.text(value, name).strip().replace("_", "-")
     if not _LANGUAGE_TAG.fullmatch(tag):
-        checks.refuse(value, name, "a language tag, such as de or pt-BR")
+        value_checks.refuse(value, name, "a language tag, such as de or pt-BR")
     code, dash, subtags = tag.partition("-")
     return code.lower() + dash + subtags
 
 
-_FIELDS: dict[str, checks.Check] = {
-    **dict.fromkeys(("start", "end"), checks.number(0, 10**15, whole=True)),
-    **dict.fromkeys(("valence", "arousal", "dominance"), checks.number(-1, 1)),
+_FIELDS: dict[str, value_checks.Check] = {
+    **dict.fromkeys(("start", "end"), value_checks.number(0, 10**15, whole=True)),
+    **dict.fromkeys(("valence", "arousal", "dominance"), value_checks.number(-1, 1)),
     "lang": _language,
-    "label": checks.text,
-    "confidence": checks.number(0, 1),
-    "follows": checks.choice(*get_args(Boundary)),
-    "pause_ms": checks.number(0, 60_000, whole=True),
+    "label": value_checks.text,
+    "confidence": value_checks.number(0, 1),
+    "follows": value_checks.choice(*get_args(Boundary)),
+    "pause_ms": value_checks.number(0, 60_000, whole=True),
 }
-_PROSODY = checks.record(
-    pitch_st=checks.number(-12, 12),
-    rate=checks.number(0.2, 3),
-    volume_db=checks.number(-20, 20),
-    range=checks.number(0, 3),
+_PROSODY = value_checks.record(
+    pitch_st=value_checks.number(-12, 12),
+    rate=value_checks.number(0.2, 3),
+    volume_db=value_checks.number(-20, 20),
+    range=value_checks.number(0, 3),
 )
 _KEYS = (*_FIELDS, "text", "prosody", "check", "markup", "before", "words")
 
@@ -88,7 +87,7 @@ class JsonLinesReader:
             record = _as_record(json.loads(line))
             before = record.get("before") or []
             if not isinstance(before, list):
-                checks.refuse(before, "before", "a list")
+                value_checks.refuse(before, "before", "a list")
             sentences = [self._sentence(each) for each in (*map(_as_record, before), record)]
         except IntoneError as error:
             raise IntoneError(f"line {self._number}: {error}") from None
@@ -101,7 +100,7 @@ class JsonLinesReader:
 
     def _sentence(self, record: dict[str, Any]) -> Sentence:
         if not isinstance(text := record.get("text"), str):
-            checks.refuse(text, "text", "text")
+            value_checks.refuse(text, "text", "text")
         given = {key: check(record[key], key) for key, check in _FIELDS.items() if key in record}
         defaults: dict[str, Any] = {
             "start": 0,
@@ -134,7 +133,7 @@ class JsonLinesReader:
 def _as_record(value: Any) -> dict[str, Any]:
     """With keys in lower case. Other keys are the user's notes, unless they look misspelt."""
     if not isinstance(value, dict):
-        checks.refuse(value, "a sentence", "an object")
+        value_checks.refuse(value, "a sentence", "an object")
     record = {key.strip().lower(): each for key, each in value.items() if each is not None}
     reject_unknown(filter(_looks_misspelt, record.keys() - _KEYS), _KEYS, "a sentence")
     return record
@@ -151,7 +150,7 @@ def _edited(sentence: Sentence, record: dict[str, Any]) -> set[str]:
         return {name for name in CHECKED if record.keys() & name.split()}
     then, now = str(record["check"]).split("-"), sentence.check().split("-")
     if len(then) != len(now):
-        checks.refuse(record["check"], "check", "left as it was written, or removed")
+        value_checks.refuse(record["check"], "check", "left as it was written, or removed")
     return {name for name, old, new in zip(CHECKED, then, now, strict=True) if old != new}
 
 

@@ -8,9 +8,9 @@ from itertools import accumulate
 from typing import Any
 from xml.parsers import expat
 
-from intone import checks
-from intone.assembling import UNSPEAKABLE
 from intone.data import Edge, Sentence, Tag
+from intone.segment.assembler import UNSPEAKABLE
+from intone.settings import value_checks
 from intone_lexica.errors import IntoneError
 
 _DEEPEST = 100
@@ -20,29 +20,29 @@ _WORD_OR_MARK = re.compile(r"\w+|\W")
 
 def _name(value: Any, name: str) -> str:
     if not isinstance(value, str) or not _NAME.fullmatch(value):
-        checks.refuse(value, name, "an XML name")
+        value_checks.refuse(value, name, "an XML name")
     return value
 
 
 def _attributes(value: Any, name: str) -> dict[str, str]:
     if not isinstance(value, dict) or not all(isinstance(each, str) for each in value.values()):
-        checks.refuse(value, name, "an object of texts")
+        value_checks.refuse(value, name, "an object of texts")
     return {_name(key, f"a key of {name}"): each for key, each in value.items()}
 
 
 def _content(value: Any, name: str) -> str:
     try:
-        expat.ParserCreate().Parse(f"<content>{checks.text(value, name)}</content>", True)
+        expat.ParserCreate().Parse(f"<content>{value_checks.text(value, name)}</content>", True)
     except (expat.ExpatError, UnicodeError):
-        checks.refuse(value, name, "well-formed XML")
+        value_checks.refuse(value, name, "well-formed XML")
     return str(value)
 
 
-_WHOLE = checks.number(0, 10**15, whole=True)
-_EDGE = checks.record(
+_WHOLE = value_checks.number(0, 10**15, whole=True)
+_EDGE = value_checks.record(
     at=_WHOLE, open=_name, attributes=_attributes, element=_WHOLE, content=_content
 )
-_MARKUP = checks.record(of=checks.anything, edges=checks.anything)
+_MARKUP = value_checks.record(of=value_checks.anything, edges=value_checks.anything)
 
 
 class MarkupReader:
@@ -59,7 +59,7 @@ class MarkupReader:
         markup = _MARKUP(described, "markup")
         old, edges = markup.get("of", sentence.text), markup.get("edges", [])
         if not isinstance(old, str) or not isinstance(edges, list):
-            checks.refuse(described, "markup", "as it was written, or removed")
+            value_checks.refuse(described, "markup", "as it was written, or removed")
         if old and not sentence.text:
             return
         move = _mover(old, sentence.text)

@@ -11,7 +11,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import network
+from intone.rate import network
 from intone_lexica import LANGUAGES
 from intone_lexica.storage import save_arrays
 from intone_plugins.classifiers.neural import ADAPTER

@@ -6,7 +6,7 @@ A model that pools its words needs no grammar in them.
 import random
 from collections.abc import Iterator
 
-from intone.affect.cues import CONCESSION, CONTRAST, MODAL, NEGATOR, cues_in
+from intone.words.cues import CONCESSION, CONTRAST, MODAL, NEGATOR, cues_in
 from intone_lexica import Lexicon, fold
 from intone_plugins.languages import load_language
 

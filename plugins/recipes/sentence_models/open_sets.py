@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from intone.affect import GENERAL, POLARITIES, TOPICS
-from intone.affect.anonymity import anonymous_texts
+from intone.rate import GENERAL, POLARITIES, TOPICS
 from intone.testing import make_sentences
+from intone.words.anonymity import anonymous_texts
 from intone_lexica import LANGUAGES
 
 Triple = tuple[float, float, float]

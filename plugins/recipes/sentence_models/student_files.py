@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from intone.affect import TOPICS
-from intone.affect.network import MEANINGS, UNIT, WIDTH
+from intone.rate import TOPICS
+from intone.rate.network import MEANINGS, UNIT, WIDTH
 
 from .student_layers import FeelingStudent, TopicStudent
 from .student_words import Words

@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from intone.affect import TOPICS
-from intone.affect.network import UNIT, WIDTH
+from intone.rate import TOPICS
+from intone.rate.network import UNIT, WIDTH
 
 from .student_rows import NEGATED, REVERSED, Encoded
 from .student_words import Words

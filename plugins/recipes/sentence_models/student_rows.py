@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import TOPICS
-from intone.affect.cues import LITERAL, cues_in
-from intone.affect.network import nearest_key, rating_terms, worth_a_guess
-from intone.affect.reading import Reading, read
+from intone.rate import TOPICS
+from intone.rate.network import nearest_key, rating_terms, worth_a_guess
 from intone.testing import make_sentences
-from intone.tokens import tokens_of
+from intone.words.cues import LITERAL, cues_in
+from intone.words.in_context import Reading, read
+from intone.words.word_table import tokens_of
 from intone_lexica import Kind
 
 from .open_sets import Row, as_triple, labelled_rows, open_rows

@@ -9,8 +9,8 @@ from marisa_trie import Trie
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from intone.affect.cues import CONCESSION, CONTRAST, cues_in
-from intone.affect.network import rating_terms
+from intone.rate.network import rating_terms
+from intone.words.cues import CONCESSION, CONTRAST, cues_in
 from intone_lexica import Kind, Lexicon, fold
 from intone_lexica.word_lists import read_lists
 from intone_plugins.languages import load_language

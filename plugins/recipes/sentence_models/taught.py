@@ -14,8 +14,8 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import TOPICS
-from intone.affect.network import softmax
+from intone.rate import TOPICS
+from intone.rate.network import softmax
 from intone_lexica import LANGUAGES
 from intone_lexica.storage import atomic_write, load_arrays
 from intone_plugins.classifiers import neural

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from intone.affect import TOPICS
+from intone.rate import TOPICS
 from intone_plugins.classifiers.neural_encoder import ENCODER, like_lengths
 
 from .open_sets import POLARITY, POLARITY_GAIN, Row, anonymous, draw, open_rows, rated_words

@@ -10,7 +10,7 @@ import click
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from intone.affect import TOPICS
+from intone.rate import TOPICS
 from intone_lexica.storage import save_arrays
 from intone_plugins.classifiers import neural
 from intone_plugins.classifiers.neural_encoder import ENCODER

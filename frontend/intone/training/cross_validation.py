@@ -14,11 +14,11 @@ from scipy import stats
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 
-from intone.classifying import build_classifier
-from intone.contract import predictions_of
-from intone.examples import Examples
+from intone.classify.classifying import build_classifier
+from intone.classify.prediction_check import predictions_of
 from intone.settings import Settings
-from intone.training import fit, sentences_of
+from intone.training.examples import Examples
+from intone.training.fitting import fit, sentences_of
 from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")

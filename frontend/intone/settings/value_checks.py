@@ -5,7 +5,7 @@ from numbers import Real
 from os import PathLike, fspath
 from typing import Any, NoReturn
 
-from intone.config import reject_unknown
+from intone.settings.toml_files import reject_unknown
 from intone_lexica.errors import IntoneError
 
 Check = Callable[[Any, str], Any]

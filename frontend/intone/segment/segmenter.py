@@ -5,9 +5,9 @@ from collections import deque
 from unicodedata import category
 
 from intone.data import Boundary, Sentence, stronger
-from intone.detection import LanguageTracker
-from intone.segmentation.boundaries import ends_sentence, is_scene_break, line_ends, obvious_verdict
-from intone.segmentation.candidates import CANDIDATE, CANDIDATE_IN_GREEK, GREEK, LOOK_BACK
+from intone.segment.language_detection import LanguageTracker
+from intone.segment.possible_ends import CANDIDATE, CANDIDATE_IN_GREEK, GREEK, LOOK_BACK
+from intone.segment.sentence_ends import ends_sentence, is_scene_break, line_ends, obvious_verdict
 
 LONGEST_SENTENCE = 1000
 """A run of this many characters with no sentence end is cut at a clause, or else a space."""
@@ -138,7 +138,6 @@ class Segmenter:
             spoken = " ".join(chunks)
             lang = settle(spoken, chunks, follows)
             sentence = Sentence(spoken, base + start, base + end, lang, follows)
-            sentence.chunks = chunks
             into.append(sentence)
             follows = "sentence" if kind == "gap" else "paragraph"
             start = scanned = candidate.end(kind)
@@ -218,7 +217,7 @@ class Segmenter:
         chunks = written.split()
         text = " ".join(chunks)
         lang = self._tracker.settle(text, chunks, follows)
-        into.append(Sentence(text, base + start, base + end, lang, follows, chunks=chunks))
+        into.append(Sentence(text, base + start, base + end, lang, follows))
         self._maybe_heading = (
             follows not in ("sentence", "clause")
             and text[-1].isalnum()

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from intone import checks
-from intone.config import by_option_name, read_toml, reject_unknown
+from intone.settings import value_checks
+from intone.settings.toml_files import by_option_name, read_toml, reject_unknown
 from intone_lexica.errors import IntoneError
 
 File = str | PathLike[str]
@@ -39,6 +39,8 @@ class Settings:
     code_blocks: str = "skip"
     urls: str | None = None  # by default `host` in Markdown, else `keep`
     emoji: str | None = None  # by default `skip` in Markdown, else `keep`
+    actions: str = "keep"  # of role play, such as *sighs*
+    front_matter: str = "skip"  # contents pages, imprints and licences
 
     lexicon: File | None = None
     words: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
@@ -52,12 +54,16 @@ class Settings:
     expressiveness: float = 1.0
     narration: float = 1.0  # factors on expressiveness, outside and inside quoted speech
     dialogue: float = 1.0
+    speed: float = 1.0  # factor on every rate
+    spell_out: bool | None = None  # by default where the dialect or engine needs it
     pauses: Mapping[str, int] = field(default_factory=dict)  # milliseconds, by boundary
     pronunciations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     dialect: str = "w3c"
     voice: str | None = None
+    dialogue_voice: str | None = None
     marks: bool = False
+    fragments: bool = False
     max_bytes: int | None = None
 
     def __post_init__(self) -> None:
@@ -73,47 +79,54 @@ class Settings:
         return replace(self, **options)
 
 
-_FEELING = checks.number(-1, 1)
-_RATINGS = checks.record(valence=_FEELING, arousal=_FEELING, dominance=_FEELING)
-_SOUND = checks.record(sub=checks.text, phoneme=checks.text, alphabet=checks.text)
-_PAUSE = checks.number(0, 60_000, whole=True)
+_FEELING = value_checks.number(-1, 1)
+_RATINGS = value_checks.record(valence=_FEELING, arousal=_FEELING, dominance=_FEELING)
+_SOUND = value_checks.record(
+    sub=value_checks.text, phoneme=value_checks.text, alphabet=value_checks.text
+)
+_PAUSED = ("line", "item", "paragraph", "heading", "section", "scene")
+_PAUSE = value_checks.number(0, 60_000, whole=True)
 
 
 def _pronunciation(value: Any, name: str) -> dict[str, str]:
     entry: dict[str, str] = _SOUND(value, name)
     if entry.keys() not in ({"sub"}, {"phoneme"}, {"phoneme", "alphabet"}):
-        checks.refuse(value, name, "either a sub, or a phoneme with its alphabet")
+        value_checks.refuse(value, name, "either a sub, or a phoneme with its alphabet")
     return entry
 
 
 def _styles(value: Any, name: str) -> Any:
-    return value if isinstance(value, Mapping) else checks.file(value, name)
+    return value if isinstance(value, Mapping) else value_checks.file(value, name)
 
 
 def _classifier(value: Any, name: str) -> Any:
     if isinstance(value, bool | int | float | list | dict):
-        checks.refuse(value, name, "a name, or an object with predict()")
+        value_checks.refuse(value, name, "a name, or an object with predict()")
     return value
 
 
-_CHECKS: dict[str, checks.Check] = {
-    **dict.fromkeys(("lang", "fallback_lang", "from_", "dialect"), checks.text),
-    **dict.fromkeys(("lines", "first_clause", "marks"), checks.switch),
-    **dict.fromkeys(("abbreviations", "stages"), checks.texts),
-    **dict.fromkeys(("lexicon", "model"), checks.optional(checks.file)),
-    **dict.fromkeys(("expressiveness", "narration", "dialogue"), checks.number(0, 2)),
-    "code_blocks": checks.choice("skip", "keep"),
-    "urls": checks.optional(checks.choice("keep", "host", "skip")),
-    "emoji": checks.optional(checks.choice("keep", "skip")),
-    "words": checks.table_of(_RATINGS),
-    "task": checks.choice("sentiment", "domain"),
+_CHECKS: dict[str, value_checks.Check] = {
+    **dict.fromkeys(("lang", "fallback_lang", "from_", "dialect"), value_checks.text),
+    **dict.fromkeys(("lines", "first_clause", "marks", "fragments"), value_checks.switch),
+    **dict.fromkeys(("abbreviations", "stages"), value_checks.texts),
+    **dict.fromkeys(("lexicon", "model"), value_checks.optional(value_checks.file)),
+    **dict.fromkeys(("expressiveness", "narration", "dialogue"), value_checks.number(0, 2)),
+    **dict.fromkeys(
+        ("code_blocks", "actions", "front_matter"), value_checks.choice("skip", "keep")
+    ),
+    **dict.fromkeys(("voice", "dialogue_voice"), value_checks.optional(value_checks.text)),
+    "speed": value_checks.number(0.5, 2),
+    "spell_out": value_checks.optional(value_checks.switch),
+    "urls": value_checks.optional(value_checks.choice("keep", "host", "skip")),
+    "emoji": value_checks.optional(value_checks.choice("keep", "skip")),
+    "words": value_checks.table_of(_RATINGS),
+    "task": value_checks.choice("sentiment", "domain"),
     "classifier": _classifier,
-    "options": checks.table_of(checks.anything),
-    "styles": checks.optional(_styles),
-    "pauses": checks.record(paragraph=_PAUSE, heading=_PAUSE, item=_PAUSE, scene=_PAUSE),
-    "pronunciations": checks.table_of(_pronunciation),
-    "voice": checks.optional(checks.text),
-    "max_bytes": checks.optional(checks.number(1, 10**12, whole=True)),
+    "options": value_checks.table_of(value_checks.anything),
+    "styles": value_checks.optional(_styles),
+    "pauses": value_checks.record(**dict.fromkeys(_PAUSED, _PAUSE)),
+    "pronunciations": value_checks.table_of(_pronunciation),
+    "max_bytes": value_checks.optional(value_checks.number(1, 10**12, whole=True)),
 }
 
 
@@ -125,7 +138,7 @@ def read_config(path: File, command: str | None = None) -> dict[str, Any]:
     shared = _checked(shared, Path(path), str(path))
     for name, table in own.items():
         where = f"{path}: [{name}]"
-        table = by_option_name(checks.table_of(checks.anything)(table, where), where)
+        table = by_option_name(value_checks.table_of(value_checks.anything)(table, where), where)
         reject_unknown(table, [*_CHECKS, *COMMAND_OPTIONS], where)
         own[name] = _checked(table, Path(path), where)
     if command != "convert":  # a WAV or a model must not replace the SSML
@@ -138,7 +151,7 @@ def _checked(table: dict[str, Any], path: Path, where: str) -> dict[str, Any]:
     checked = {}
     for name, value in table.items():
         try:
-            value = _CHECKS.get(name, checks.anything)(value, name.rstrip("_"))
+            value = _CHECKS.get(name, value_checks.anything)(value, name.rstrip("_"))
         except IntoneError as error:
             raise IntoneError(f"{where}: {error}") from None
         if isinstance(value, str) and value != "-" and (name in _PATHS or value.endswith(".onnx")):
@@ -150,5 +163,5 @@ def _checked(table: dict[str, Any], path: Path, where: str) -> dict[str, Any]:
 
 def load_settings(config: File | None = None, **options: Any) -> Settings:
     """The settings of a configuration file, with the given options over them."""
-    table = {} if config is None else read_config(checks.file(config, "config"))
+    table = {} if config is None else read_config(value_checks.file(config, "config"))
     return Settings(**{name: table[name] for name in _CHECKS if name in table}).changed(**options)

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from intone.data import Sentence
 from intone.frontend import Frontend
-from intone.inputs import STDIN, read_pieces, reader_for
-from intone.records import json_lines
+from intone.read.inputs import STDIN, read_pieces, reader_for
+from intone.write.json_lines import json_lines
 from intone_lexica.errors import IntoneError
 
 Batch = list[Sentence]

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from struct import Struct
 from threading import RLock
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from intone.data import Sentence, Word
 from intone.language import Language
-from intone.tokenizer import tokenizer_for
+from intone.words.tokenizer import tokenizer_for
 from intone_lexica import Kind, Lexicon, Source
 
 _MOST_ENTRIES = 150_000
@@ -74,15 +74,13 @@ class WordTable:
         return entries > _MOST_ENTRIES or self._chunks.characters > _MOST_CHARACTERS
 
     def tokenize(self, sentences: Sequence[Sentence]) -> None:
-        """Point each sentence at its rows."""
+        """Give each sentence its words."""
         rows_of, join = self._chunks.__getitem__, b"".join
         with self._lock:
             for sentence in sentences:
-                chunks = sentence.chunks or sentence.text.split()
-                if sentence.unspoken:
-                    chunks += sentence.unspoken.split()
-                sentence.token_ids = join(map(rows_of, chunks))
-                sentence.table, sentence.chunks = self, None
+                text = sentence.text
+                chunks = (f"{text} {sentence.unspoken}" if sentence.unspoken else text).split()
+                sentence.words = TableWords(self, join(map(rows_of, chunks)), text)
 
     def columns(self, owner: Hashable, compute: Callable[[WordTable, slice], Columns]) -> Columns:
         """Arrays with a row for each word, kept under `owner`. They may have spare rows.
@@ -112,15 +110,15 @@ class WordTable:
         """By row: the VAD that a word carries into a sentence, its `Source` and its `Kind`."""
         return self.columns("ratings", WordTable._rate)
 
-    def words(self, sentence: Sentence) -> list[Word]:
-        rows = np.frombuffer(sentence.token_ids, np.int32)
+    def words(self, packed_rows: bytes, text: str) -> list[Word]:
+        rows = np.frombuffer(packed_rows, np.int32)
         values, sources, kinds = (column[rows] for column in self.ratings())
         rounded = values.astype(float).round(3).tolist()
         words = []
         end = 0
         for row, vad, source, kind in zip(rows.tolist(), rounded, sources, kinds, strict=True):
             form = self.forms[row]
-            offset = sentence.text.find(form, end)
+            offset = text.find(form, end)
             if offset < 0:  # unspoken
                 continue
             end = offset + len(form)
@@ -135,11 +133,55 @@ class WordTable:
         felt[rated.kinds != IS_CONTENT] = 0
         return felt, rated.sources, rated.kinds
 
-    def __deepcopy__(self, memo: object) -> WordTable:
-        return self
-
 
 _SOURCE_NAMES = {source.value: source.name for source in Source}
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class TableWords(Sequence[Word]):
+    """A sentence's words as rows of a table. Each `Word` is made only when someone asks."""
+
+    table: WordTable
+    packed_rows: bytes  # int32, of every token: punctuation and unspoken ones too
+    text: str
+    _made: list[Word] | None = None
+
+    def _listed(self) -> list[Word]:
+        if self._made is None:
+            self._made = self.table.words(self.packed_rows, self.text)
+        return self._made
+
+    @overload
+    def __getitem__(self, index: int) -> Word: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Word]: ...
+    def __getitem__(self, index: int | slice) -> Word | list[Word]:
+        return self._listed()[index]
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self._listed())
+
+    def __len__(self) -> int:
+        return len(self._listed())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._listed() == list(other)
+
+    def __repr__(self) -> str:
+        return repr(self._listed())
+
+    def __deepcopy__(self, memo: object) -> TableWords:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the sentence's words, not the front end's whole table."""
+        return list, (self._listed(),)
+
+
+def table_of(sentence: Sentence) -> WordTable | None:
+    """The table that holds a sentence's tokens. None if it has no text in a known language."""
+    words = sentence.words
+    return words.table if type(words) is TableWords and words.packed_rows else None
 
 
 @dataclass(slots=True)
@@ -159,14 +201,15 @@ class Tokens:
 
 def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
     """A batch's tokens, table by table. Sentences without tokens are in no group."""
-    groups: dict[WordTable | None, list[int]] = {}
+    groups: dict[WordTable, tuple[list[int], list[bytes]]] = {}
     for place, sentence in enumerate(sentences):
-        if sentence.token_ids:
-            groups.setdefault(sentence.table, []).append(place)
-    for table, places in groups.items():
-        assert table is not None
+        words = sentence.words
+        if type(words) is TableWords and words.packed_rows:
+            places, packed = groups.get(words.table) or groups.setdefault(words.table, ([], []))
+            places.append(place)
+            packed.append(words.packed_rows)
+    for table, (places, packed) in groups.items():
         members = sentences if len(places) == len(sentences) else [sentences[i] for i in places]
-        packed = [sentence.token_ids for sentence in members]
         bounds = np.array([0, *accumulate(map(len, packed))], np.intp) >> 2
         rows = np.frombuffer(b"".join(packed), np.int32).astype(np.intp)
         yield Tokens(table, members, places, rows, bounds[:-1])

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect import cues as flag
-from intone.affect.cues import AFFECTIVE, CONTENT, FIRST, OPENER, PAUSE, Cues, Meaning, cues_in
-from intone.affect.phrases import Stops
-from intone.tokens import Tokens
+from intone.words import cues as flag
+from intone.words.cues import AFFECTIVE, CONTENT, FIRST, OPENER, PAUSE, Cues, Meaning, cues_in
+from intone.words.phrases import Stops
+from intone.words.word_table import Tokens
 
 _UTMOST, _STRONGER, _WEAKER, _STRESSED = 1.9, 1.4, 0.6, 1.2
 _BEST, _WORST = (0.9, 0.45, 0.35), (-0.9, 0.4, -0.35)

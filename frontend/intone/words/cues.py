@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intone.affect.phrases import Phrases
-from intone.config import read_toml, reject_unknown
-from intone.tokens import (
+from intone.settings.toml_files import read_toml, reject_unknown
+from intone.words.phrases import Phrases
+from intone.words.word_table import (
     ESTIMATED,
     FROM_USER,
     IS_CONTENT,

@@ -7,16 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from intone.classifying import build_classifier
-from intone.contract import blaming
+from intone.classify.classifying import build_classifier
+from intone.classify.prediction_check import blaming
 from intone.data import Sentence
-from intone.examples import Examples, read_examples
 from intone.settings import File, Settings
-from intone.vocabulary import Vocabulary
+from intone.training.examples import Examples
+from intone.words.loaded_languages import LoadedLanguages
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import atomic_write
-
-__all__ = ["Examples", "fit", "read_examples", "save", "train"]
 
 TRAINABLE = {"fit": "fit(sentences, labels)", "save": "save(path)", "load": "load(path)"}
 
@@ -31,7 +29,7 @@ def require(name: str, classifier: object, *methods: str) -> None:
 def sentences_of(texts: Sequence[str], settings: Settings) -> list[Sentence]:
     """One sentence for each row, however many full stops it has."""
     lang = "auto" if settings.lang.lower() == "auto" else settings.lang
-    return Vocabulary(settings).sentences(texts, lang, settings.fallback_lang)
+    return LoadedLanguages(settings).sentences(texts, lang, settings.fallback_lang)
 
 
 def fit(name: str, classifier: Any, sentences: Sequence[Sentence], labels: Sequence[str]) -> None:

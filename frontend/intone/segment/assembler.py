@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Iterable
 
 from intone.data import Boundary, Sentence
-from intone.detection import LanguageTracker
-from intone.events import Break, Close, Event, Open, SetLanguage, Text, Unspoken
-from intone.markup import MarkupQueue
-from intone.offsets import OffsetMap
-from intone.segmentation.segmenter import Segmenter
+from intone.events import Break, Chapter, Close, Event, Open, SetLanguage, Text, Unspoken
+from intone.segment.language_detection import LanguageTracker
+from intone.segment.markup_queue import MarkupQueue
+from intone.segment.offset_map import OffsetMap
+from intone.segment.segmenter import Segmenter
 
 # Control characters that are not white space, surrogates, the BOM and what XML forbids.
 UNSPEAKABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
@@ -26,6 +26,7 @@ class Assembler:
         self._offsets = OffsetMap()
         self._markup = MarkupQueue()
         self._unspoken: deque[tuple[int, str]] = deque(maxlen=_MOST_UNSPOKEN)
+        self._chapter: str | None = None  # for the next sentence
         self._source_end = 0
         self._runs: list[str] = []  # fed to the segmenter together, which costs less
         self._length = 0  # of all spoken text, those runs included
@@ -55,6 +56,10 @@ class Assembler:
             elif isinstance(event, SetLanguage):
                 done += self._fed()
                 self._tracker.impose(event.tag)
+            elif isinstance(event, Chapter):
+                done += self._fed()
+                done += self.finish("section")
+                self._chapter = event.title
             else:
                 event.text = " ".join(UNSPEAKABLE.sub("", event.text).split())
                 done.append(event)
@@ -100,6 +105,7 @@ class Assembler:
 
     def _completed(self, sentences: list[Sentence], last: bool) -> list[Sentence]:
         if sentences:
+            sentences[0].chapter, self._chapter = self._chapter, None
             if self._markup or self._unspoken:
                 for sentence in sentences:
                     self._decorate(sentence, last and sentence is sentences[-1])

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from intone.data import FLAT, Prosody, Sentence
-from intone.quotes import QuoteTracker
+from intone.prosody.styles import Style
+from intone.segment.quoted_speech import QuoteTracker
 from intone.settings import Settings
-from intone.styles import Style
 
 UNPLANNED = Prosody()
 """Stands in a sentence read from an analysis whose prosody is to be planned again."""

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect.cues import AFFECTIVE, OWN
-from intone.affect.network import softmax
-from intone.affect.reading import Reading
+from intone.rate.network import softmax
+from intone.words.cues import AFFECTIVE, OWN
+from intone.words.in_context import Reading
 
 # "Not good" is milder than "bad", and "not bad" milder still than "good".
 _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from intone.data import Boundary
 from intone.language import Language, primary_code
-from intone.segmentation.rules import SplittingRules, merged
+from intone.segment.splitting_rules import SplittingRules, merged
 
 _GREEK_WORD = re.compile("[\u0386-\u03ce\u1f00-\u1fff]{2,}")
 _LATIN = re.compile("[a-zA-ZÀ-ɏ]")

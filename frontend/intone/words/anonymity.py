@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intone.affect.reading import read
 from intone.data import Sentence
-from intone.tokens import IS_GROUP, IS_NAME, tokens_of
+from intone.words.in_context import read
+from intone.words.word_table import IS_GROUP, IS_NAME, tokens_of
 from intone_lexica.word_lists import gendered_words
 
 _SOMEONE = "X"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from intone.affect import sentence_vad
-from intone.contract import blaming, predictions_of
+from intone.classify.prediction_check import blaming, predictions_of
 from intone.data import Sentence
 from intone.lazy import Lazy
 from intone.model_files import owner_of
+from intone.rate import sentence_vad
 from intone.registry import installed
 from intone.settings import File, Settings
 from intone_lexica.errors import IntoneError

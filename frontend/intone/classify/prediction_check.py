@@ -78,8 +78,8 @@ def _plain(prediction: object, name: str) -> Prediction:
         raise wrong("", prediction, "an intone.Prediction")
     if not isinstance(prediction.label, str):
         raise wrong("the label ", prediction.label, "a string")
-    feeling = [
+    v, a, d = [
         None if getattr(prediction, field) is None else number(field, -1)
         for field in ("valence", "arousal", "dominance")
     ]
-    return Prediction(str.__str__(prediction.label), number("confidence", 0), *feeling)
+    return Prediction(str.__str__(prediction.label), number("confidence", 0), v, a, d)

@@ -7,9 +7,9 @@ is the same whenever it is reached, which makes a stream split as the whole text
 import re
 from unicodedata import normalize
 
-from intone.detection import LanguageTracker
-from intone.segmentation.candidates import DASHES, GREEK, LINE_ENDS, LOOK_BACK, OPENERS, SHORT_LINE
-from intone.segmentation.rules import SplittingRules
+from intone.segment.language_detection import LanguageTracker
+from intone.segment.possible_ends import DASHES, GREEK, LINE_ENDS, LOOK_BACK, OPENERS, SHORT_LINE
+from intone.segment.splitting_rules import SplittingRules
 
 _FOLLOWING = re.compile(
     rf"(?P<gap>\s*+)(?P<lead>[\s{OPENERS}…{DASHES}]*+)"

@@ -14,10 +14,10 @@ import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
 
-from intone.affect.cues import AFFECTIVE, CAPITAL, LITERAL, OWN, Cues, cues_in
-from intone.affect.reading import Reading
 from intone.model_files import unpacking
-from intone.tokens import (
+from intone.words.cues import AFFECTIVE, CAPITAL, LITERAL, OWN, Cues, cues_in
+from intone.words.in_context import Reading
+from intone.words.word_table import (
     IS_CONTENT,
     IS_NAME,
     IS_NUMBER,

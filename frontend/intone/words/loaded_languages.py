@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from threading import Lock
 
-from intone.assembling import UNSPEAKABLE
 from intone.data import Sentence
-from intone.detection import DetectingTracker, Detector, LanguageTracker
 from intone.language import Language, primary_code
 from intone.registry import installed
+from intone.segment.assembler import UNSPEAKABLE
+from intone.segment.language_detection import DetectingTracker, Detector, LanguageTracker
 from intone.settings import Settings
-from intone.tokens import WordTable
+from intone.words.word_table import WordTable, table_of
 from intone_lexica import Lexicon
 from intone_lexica.errors import IntoneError
 
@@ -21,7 +21,7 @@ logger = logging.getLogger("intone")
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
 
 
-class Vocabulary:
+class LoadedLanguages:
     """Loads a language when its first sentence arrives. Shared between threads."""
 
     def __init__(self, settings: Settings) -> None:
@@ -84,8 +84,8 @@ class Vocabulary:
                 self._table(code).tokenize(group)
             else:
                 for sentence in group:
-                    sentence.chunks = None
-        return [sentence for sentence in sentences if sentence.token_ids]
+                    sentence.words = ()
+        return [sentence for sentence in sentences if table_of(sentence)]
 
     def sentences(
         self, texts: Iterable[str], lang: str = "auto", fallback: str = "en"

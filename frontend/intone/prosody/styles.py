@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from intone.config import read_toml, reject_unknown
 from intone.settings import File
+from intone.settings.toml_files import read_toml, reject_unknown
 from intone_lexica.errors import IntoneError
 
 _LIMITS = {

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.affect.by_lexicon import (
+from intone.data import Prediction, Sentence
+from intone.rate.lexicon_mean import (
     apply_degree,
     defer_to_own_words,
     mean_vad,
     polarity_shares,
     pooled_values,
 )
-from intone.affect.network import MEANINGS, POLARITIES, TOPICS, WIDTH, Network, network_in, softmax
-from intone.affect.reading import Reading, read
-from intone.data import Prediction, Sentence
-from intone.tokens import Tokens, tokens_of
+from intone.rate.network import MEANINGS, POLARITIES, TOPICS, WIDTH, Network, network_in, softmax
+from intone.words.in_context import Reading, read
+from intone.words.word_table import Tokens, tokens_of
 
 __all__ = [
     "GENERAL",

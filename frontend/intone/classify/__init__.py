@@ -1,0 +1,1 @@
+"""Builds, calls and checks a classifier, and explains its verdict."""

@@ -1,0 +1,1 @@
+"""Plans how each sentence sounds: pitch, rate, volume, range and pauses."""

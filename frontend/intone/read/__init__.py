@@ -1,0 +1,1 @@
+"""Reads files and pipes, and chooses their reader."""

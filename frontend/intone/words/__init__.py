@@ -1,0 +1,1 @@
+"""Rates words: tokenizes sentences, looks their words up, and reads them in context."""

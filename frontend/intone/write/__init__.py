@@ -1,0 +1,1 @@
+"""Writes analysed sentences out, through a writer, to a pipe or to files."""

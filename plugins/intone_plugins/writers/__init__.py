@@ -1,0 +1,1 @@
+"""Built-in writers. Each is imported when it is first asked for."""
