@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from intone.data import Sentence
 
@@ -56,6 +56,8 @@ class Limit:
 class Dialect:
     """A synthesizer's SSML. With only a name, it is a bare `speak` with `p` and `s`."""
 
+    writer: ClassVar[str] = "ssml"
+
     name: str
     root: Mapping[str, str] = field(default_factory=dict)  # attributes of `speak`
     root_lang: bool = False  # `speak` takes xml:lang
@@ -86,6 +88,7 @@ class Dialect:
     multilingual: Collection[str] = ()  # parts of the names of voices that speak any language
     variants: Mapping[str, "Dialect"] = field(default_factory=dict)  # by a pattern in voices' names
 
+    spells_out: bool = False  # it misreads numbers, dates and the like
     limit: Limit = Limit()
     line_bytes: int | None = None  # the longest line that the synthesizer reads in one go
     prepare: Callable[[Sentence], Sentence] | None = None  # returns a copy, if it changes any

@@ -14,9 +14,8 @@ from intone.ssml.elements import with_declarations
 from intone.ssml.speller import Speller
 from intone.ssml.tags import Piece, Wrappers, wrapper
 from intone.ssml.voicing import voice_locale
+from intone.write import Batches, Request, Writer, dialect_for
 from intone_lexica.errors import IntoneError
-
-Batches = Iterable[list[Sentence]]
 
 _OPENING = 10  # sentences that decide a document's language
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
@@ -26,8 +25,16 @@ _PARAGRAPHS: _Paragraphs = ((wrapper("p", {}, 0),), (wrapper("p", {}, 1),))
 _NO_PARAGRAPHS: _Paragraphs = ((), ())
 
 
-class Renderer:
-    """Writes one dialect. It keeps nothing of any input, so threads may share it."""
+class Renderer(Writer):
+    """Writes one dialect of SSML."""
+
+    extension = ".ssml"
+
+    @classmethod
+    def for_settings(cls, settings: Settings) -> "Renderer":
+        if not isinstance(dialect := dialect_for(settings), Dialect):
+            raise IntoneError(f"the dialect {settings.dialect!r} is not SSML: leave out --to ssml")
+        return cls(dialect, settings)
 
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
         self.dialect = dialect = dialect.for_voice(settings.voice)
@@ -36,6 +43,7 @@ class Renderer:
         # With no language in the root, the request's voice sets it.
         self._voice_lang = None if dialect.root_lang else voice_locale(settings.voice)
         self._lines = settings.lines
+        self.spells_out = dialect.spells_out
         self._paragraphs = _PARAGRAPHS if "p" in dialect.tags else _NO_PARAGRAPHS
         most = inf if settings.max_bytes is None else settings.max_bytes
         self._document_limit = _tightened(dialect.limit, most)
@@ -90,15 +98,12 @@ class Renderer:
             lang = first_lang if first_lang and self._lines else _main_language(opening)
             yield from self._pack(chain.from_iterable(batches), self._paragraphs, lang)
 
-    def each(self, sentences: list[Sentence], first_lang: str | None = None) -> list[str]:
-        """A complete one-line document for each sentence, or several if it is too long.
-
-        `first_lang` is the language that the input began in, which is taken to be the voice's.
-        """
-        documents: list[str] = []
-        for sentence in sentences:
-            documents += self._pack((sentence,), _NO_PARAGRAPHS, first_lang or sentence.lang)
-        return documents
+    def paired(self, sentences: list[Sentence], first_lang: str | None = None) -> list[Request]:
+        return [
+            Request(document, sentence)
+            for sentence in sentences
+            for document in self._pack((sentence,), _NO_PARAGRAPHS, first_lang or sentence.lang)
+        ]
 
     def _pack(
         self, sentences: Iterable[Sentence], paragraphs: _Paragraphs, input_lang: str

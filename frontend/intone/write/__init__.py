@@ -1,1 +1,66 @@
 """Writes analysed sentences out, through a writer, to a pipe or to files."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from intone.data import Sentence
+from intone.registry import installed
+from intone.settings import Settings
+
+__all__ = ["Batches", "Request", "Writer", "dialect_for", "writer_for"]
+
+Batches = Iterable[list[Sentence]]
+
+
+class Request(NamedTuple):
+    """One line for a synthesizer, and what it speaks."""
+
+    body: str
+    sentence: Sentence  # or a stretch of one, as a sentence with that stretch's text and prosody
+
+
+class Writer(Protocol):
+    """Spells sentences. It keeps nothing of any input, so threads may share it.
+
+    A subclass needs only `paired`, and then writes a line for each request.
+    """
+
+    extension: str = ".txt"  # of the files that it writes, with the dot
+    limited: bool = True  # a file holds `requests`, one a line, rather than one `document`
+    live: bool = False  # `document` is whole lines that leave at once, so it serves a pipe too
+    spells_out: bool = False  # its synthesizer needs numbers, dates and the like as words
+
+    @abstractmethod
+    def paired(self, sentences: list[Sentence], first_lang: str | None = None) -> list[Request]:
+        """A request for each sentence, or several if it must be divided.
+
+        `first_lang` is the language that the input began in, which is taken to be the voice's.
+        """
+
+    def each(self, sentences: list[Sentence], first_lang: str | None = None) -> list[str]:
+        """The bodies of `paired`."""
+        return [request.body for request in self.paired(sentences, first_lang)]
+
+    def requests(self, batches: Batches, first_lang: str | None = None) -> Iterator[str]:
+        """One-line requests, as few as the synthesizer allows.
+
+        Lines that are written a few at a time pass `first_lang`, as to `paired`.
+        """
+        for batch in batches:
+            yield from self.each(batch, first_lang)
+
+    def document(self, batches: Batches) -> Iterator[str]:
+        """The pieces of one whole text. A file ends it with a line end, if it lacks one."""
+        return (f"{request}\n" for request in self.requests(batches))
+
+
+def dialect_for(settings: Settings) -> Any:
+    """The data of the chosen dialect. Its attribute `writer` names the writer that reads it."""
+    return installed().build("dialect", settings.dialect)
+
+
+def writer_for(settings: Settings, to: str | None = None) -> Writer:
+    """The writer of that name, or else the dialect's own."""
+    writer: Writer = installed().get("writer", to or dialect_for(settings).writer)(settings)
+    return writer
