@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy, deepcopy
 from dataclasses import astuple
+from itertools import starmap, zip_longest
 from math import isclose
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from intone.classify.classifying import build_classifier
-from intone.classify.prediction_check import blaming, predictions_of
+from intone.classify.prediction_check import Verdicts, blaming, verdicts_of
 from intone.data import Prediction, Sentence
 from intone.settings import Settings
 from intone.training.fitting import TRAINABLE, fit, require, save
@@ -70,7 +71,7 @@ def check_classifier(classifier: Any, **options: Any) -> None:
 
 def _check_answers(name: str, classifier: Any, probes: list[Sentence]) -> list[Prediction]:
     def answers(sentences: Sequence[Sentence]) -> list[Prediction]:
-        return list(map(copy, predictions_of(classifier, name, sentences)))
+        return _predictions(verdicts_of(classifier, name, sentences))
 
     before = list(map(copy, probes))
     first = answers(probes)
@@ -98,7 +99,7 @@ def _check_training(name: str, classifier: Any, probes: list[Sentence]) -> None:
     texts, labels = zip(*_LESSONS, strict=True)
     lessons = make_sentences(texts)
     fit(name, classifier, lessons, labels)
-    if not {each.label for each in predictions_of(classifier, name, lessons)} & set(labels):
+    if not set(verdicts_of(classifier, name, lessons).label) & set(labels):
         raise IntoneError(f"classifier {name!r} answers with none of the labels it was taught")
     probes = [*probes, *lessons]
     trained = _check_answers(name, classifier, probes)
@@ -107,7 +108,12 @@ def _check_training(name: str, classifier: Any, probes: list[Sentence]) -> None:
         save(name, classifier, path)
         with blaming(name, "to load"):
             loaded = type(classifier).load(path)
-        _expect(name, probes, trained, predictions_of(loaded, name, probes), "after save and load")
+        found = _predictions(verdicts_of(loaded, name, probes))
+        _expect(name, probes, trained, found, "after save and load")
+
+
+def _predictions(verdicts: Verdicts) -> list[Prediction]:
+    return list(starmap(Prediction, zip_longest(*verdicts)))
 
 
 def _expect(

@@ -5,16 +5,20 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from intone.classify.prediction_check import blaming, predictions_of
-from intone.data import Sentence
+import numpy as np
+
+from intone.classify.emotion import AGREEING, likeliest_emotions
+from intone.classify.prediction_check import blaming, verdicts_of
+from intone.data import EMOTIONS, Sentence
 from intone.lazy import Lazy
 from intone.model_files import owner_of
-from intone.rate import sentence_vad
+from intone.rate import rate_sentences
 from intone.registry import installed
 from intone.settings import File, Settings
 from intone_lexica.errors import IntoneError
 
 DEFAULT = "maxent"
+_EMOTION_NAMES = np.array(EMOTIONS, object)
 
 
 def build_classifier(settings: Settings) -> tuple[str, Any]:
@@ -98,31 +102,49 @@ def _keywords(
 
 
 class Classifying:
-    """The step that gives sentences their label, confidence and VAD. Shared between threads."""
+    """The step that gives sentences their label, VAD and emotion. Shared between threads."""
 
     def __init__(self, settings: Settings) -> None:
         self.name, self.classifier = build_classifier(settings)
+        self._labels_are_feelings = settings.task == "sentiment"
+
+    @property
+    def labels(self) -> frozenset[str] | None:
+        """Every label that the classifier can give, if it says so in an attribute `labels`."""
+        labels = getattr(self.classifier, "labels", None)
+        is_listed = isinstance(labels, list | tuple | set | frozenset)
+        return frozenset(map(str, labels or ())) if is_listed else None
 
     def process(self, sentences: Sequence[Sentence]) -> None:
+        """Judge each sentence by itself. What the classifier leaves out comes from the rating."""
         if not sentences:
             return
-        predictions = predictions_of(self.classifier, self.name, sentences)
-        lacking = [
-            sentence
-            for sentence, each in zip(sentences, predictions, strict=True)
-            if each.valence is None or each.arousal is None or each.dominance is None
-        ]
-        estimates = iter(sentence_vad(lacking).tolist() if lacking else ())
-        for sentence, each in zip(sentences, predictions, strict=True):
-            v, a, d = each.valence, each.arousal, each.dominance
-            if v is None or a is None or d is None:
-                estimate = next(estimates)
-                v = estimate[0] if v is None else v
-                a = estimate[1] if a is None else a
-                d = estimate[2] if d is None else d
-            # Three decimals. This is several times faster than `round`, and never gives -0.0.
-            sentence.label = each.label
-            sentence.confidence = (each.confidence * 1000.0 + 0.5) // 1.0 / 1000.0
-            sentence.valence = (v * 1000.0 + 0.5) // 1.0 / 1000.0
-            sentence.arousal = (a * 1000.0 + 0.5) // 1.0 / 1000.0
-            sentence.dominance = (d * 1000.0 + 0.5) // 1.0 / 1000.0
+        sentences = rate_sentences(sentences)
+        rating = sentences.rating
+        given = verdicts_of(self.classifier, self.name, sentences)
+        deciding = given.label if self._labels_are_feelings else [""] * len(sentences)
+        emotions, chances = likeliest_emotions(rating.emotions, deciding)
+        for place, emotion in enumerate(given.emotion):
+            if emotion and emotion in AGREEING.get(deciding[place], EMOTIONS):
+                emotions[place], chances[place] = EMOTIONS.index(emotion), given.confidence[place]
+        numbers = np.array(
+            [*rating.vad.T, rating.intensity, rating.urgency, chances, given.confidence]
+        )
+        for row, own in enumerate((given.valence, given.arousal, given.dominance, given.intensity)):
+            if own:
+                values = np.array(own, float)
+                np.copyto(numbers[row], values, where=~np.isnan(values))
+        numbers[3] *= emotions > 0
+        rounded = (np.floor(numbers.T * 1000 + 0.5) / 1000).tolist()  # never -0.0, unlike `round`
+        names = _EMOTION_NAMES[emotions].tolist()
+        for each, label, name, values in zip(sentences, given.label, names, rounded, strict=True):
+            each.label, each.emotion = label, name
+            (
+                each.valence,
+                each.arousal,
+                each.dominance,
+                each.intensity,
+                each.urgency,
+                each.emotion_confidence,
+                each.confidence,
+            ) = values

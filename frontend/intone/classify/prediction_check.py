@@ -3,15 +3,32 @@
 import reprlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from numbers import Real
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from intone.data import Prediction, Sentence
+from intone.data import EMOTIONS, Emotion, Prediction, Sentence
 from intone.registry import describe
 from intone_lexica.errors import IntoneError
 
 # Single-precision arithmetic may overshoot a bound by this much. Rounding takes it back.
 _SLACK = 1e-5
+
+
+class Verdicts(NamedTuple):
+    """Predictions field by field, in plain `str` and `float`. A field that none gave is empty."""
+
+    label: Sequence[str]
+    confidence: Sequence[float]
+    valence: Sequence[float | None]
+    arousal: Sequence[float | None]
+    dominance: Sequence[float | None]
+    emotion: Sequence[Emotion | None]
+    intensity: Sequence[float | None]
+
+
+_FIELDS = attrgetter(*Verdicts._fields)
 
 
 def failure(name: str, doing: str, error: BaseException) -> IntoneError:
@@ -30,56 +47,65 @@ def blaming(name: str, doing: str) -> Iterator[None]:
         raise failure(name, doing, error) from error
 
 
-def predictions_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> list[Prediction]:
-    """One sound prediction for each sentence, in plain `str` and `float`, or an error."""
-    count = len(sentences)
-    try:
+def verdicts_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> Verdicts:
+    """One sound prediction for each sentence, or an error."""
+    with blaming(name, "to predict"):
         # A copy, so that a plugin which sorts or empties its argument cannot lose a sentence.
-        answer = classifier.predict(list(sentences))
+        answer = classifier.predict(copy(sentences))
         predictions = list(answer) if hasattr(answer, "__iter__") else None
-    except (Exception, SystemExit) as error:
-        raise failure(name, "to predict", error) from error
     if predictions is None or isinstance(answer, str):
         raise IntoneError(
             f"classifier {name!r} returned {reprlib.repr(answer)}, not a list of predictions"
         )
-    if len(predictions) != count:
+    if len(predictions) != len(sentences):
         raise IntoneError(
             f"classifier {name!r} returned the wrong count: "
-            f"{len(predictions)} predictions for {count} sentences"
+            f"{len(predictions)} predictions for {len(sentences)} sentences"
         )
-    for place, each in enumerate(predictions):
-        # Every sentence passes here, so the usual case makes no call. NaN fails a comparison.
-        if not (
-            type(each) is Prediction
-            and type(each.label) is str
-            and type(x := each.confidence) is float
-            and 0.0 <= x <= 1.0
-            and ((v := each.valence) is None or (type(v) is float and -1.0 <= v <= 1.0))
-            and ((a := each.arousal) is None or (type(a) is float and -1.0 <= a <= 1.0))
-            and ((d := each.dominance) is None or (type(d) is float and -1.0 <= d <= 1.0))
-        ):
-            predictions[place] = _plain(each, name)
-    return predictions
+    if not predictions:
+        return Verdicts._make(() for _ in Verdicts._fields)
+    _kinds(name, "", predictions, Prediction, "an intone.Prediction")
+    columns = zip(*map(_FIELDS, predictions), strict=True)
+    return Verdicts._make(
+        _checked(name, field, column)
+        for field, column in zip(Verdicts._fields, columns, strict=True)
+    )
 
 
-def _plain(prediction: object, name: str) -> Prediction:
-    def wrong(what: str, value: object, wanted: str) -> IntoneError:
-        shown = " ".join(reprlib.repr(value).split())
-        return IntoneError(f"classifier {name!r} returned {what}{shown}, which is not {wanted}")
+def _checked(name: str, field: str, column: Sequence[Any]) -> Sequence[Any]:
+    """Whole columns are checked by built-in functions, since every sentence passes here."""
+    given = column
+    if field not in ("label", "confidence"):
+        given = [value for value in column if value is not None]
+        if not given:
+            return ()
+    what = f"the {field} "
+    if field in ("label", "emotion"):
+        if _kinds(name, what, given, str, "a string") != {str}:
+            column = [None if value is None else str.__str__(value) for value in column]
+        if field == "emotion" and (unknown := set(given).difference(EMOTIONS)):
+            raise _wrong(name, what, min(unknown), f"one of {', '.join(EMOTIONS)}")
+        return column
+    least = 0 if field in ("confidence", "intensity") else -1
+    wanted = f"a number from {least} to 1"
+    kinds = _kinds(name, what, given, Real, wanted)
+    for value in min(given), max(given), sum(given) * 0:  # a NaN hides from the first two
+        if not least - _SLACK <= value <= 1 + _SLACK:
+            raise _wrong(name, what, value, wanted)
+    if kinds != {float}:
+        column = [None if value is None else float(value) for value in column]
+    return column
 
-    def number(field: str, least: int) -> float:
-        value = getattr(prediction, field)
-        if isinstance(value, Real) and least - _SLACK <= value <= 1 + _SLACK:  # type: ignore[operator]
-            return float(value)
-        raise wrong(f"the {field} ", value, f"a number from {least} to 1")
 
-    if not isinstance(prediction, Prediction):
-        raise wrong("", prediction, "an intone.Prediction")
-    if not isinstance(prediction.label, str):
-        raise wrong("the label ", prediction.label, "a string")
-    v, a, d = [
-        None if getattr(prediction, field) is None else number(field, -1)
-        for field in ("valence", "arousal", "dominance")
-    ]
-    return Prediction(str.__str__(prediction.label), number("confidence", 0), v, a, d)
+def _kinds(name: str, what: str, values: Sequence[Any], base: type, wanted: str) -> set[type]:
+    """The types of the values, which must all derive from `base`."""
+    kinds = set(map(type, values))
+    for kind in kinds:
+        if not issubclass(kind, base):
+            raise _wrong(name, what, next(x for x in values if type(x) is kind), wanted)
+    return kinds
+
+
+def _wrong(name: str, what: str, value: object, wanted: str) -> IntoneError:
+    shown = " ".join(reprlib.repr(value).split())
+    return IntoneError(f"classifier {name!r} returned {what}{shown}, which is not {wanted}")

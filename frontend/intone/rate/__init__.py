@@ -10,11 +10,13 @@ from intone.data import Prediction, Sentence
 from intone.rate.lexicon_mean import (
     apply_degree,
     defer_to_own_words,
+    feeling_of,
     mean_vad,
     polarity_shares,
     pooled_values,
 )
 from intone.rate.network import MEANINGS, POLARITIES, TOPICS, WIDTH, Network, network_in, softmax
+from intone.rate.rating import RatedSentences, Rating
 from intone.words.in_context import Reading, read
 from intone.words.word_table import Tokens, tokens_of
 
@@ -22,12 +24,15 @@ __all__ = [
     "GENERAL",
     "POLARITIES",
     "TOPICS",
+    "Rating",
     "blended",
     "classify",
     "lexicon_vad",
     "polarity_predictions",
+    "rate_sentences",
     "sentence_features",
     "sentence_vad",
+    "softmax",
     "topic_predictions",
     "topic_shares",
     "word_contributions",
@@ -40,6 +45,15 @@ _FEATURES = 9 + 12 + 1 + MEANINGS - 1 + WIDTH
 _WORDS_EXPLAINED_AT_ONCE = 64
 
 Matrix = NDArray[np.float64]
+
+
+def rate_sentences(sentences: Sequence[Sentence]) -> RatedSentences:
+    """The step: the sentences with their `rating`. A batch that has one is not rated again."""
+    if isinstance(sentences, RatedSentences) and sentences.is_intact:
+        return sentences
+    feelings = _by_table(sentences, _NO_FEELING, lambda tokens: _feeling(read(tokens)))
+    features = np.hstack([feeling_of(feelings[:, :3]), feelings[:, 3:]])
+    return RatedSentences(sentences, Rating(features))
 
 
 def lexicon_vad(sentences: Sequence[Sentence]) -> Matrix:
@@ -160,7 +174,7 @@ def _network(tokens: Tokens) -> Network | None:
 
 
 def _feelings(sentences: Sequence[Sentence]) -> Matrix:
-    return _by_table(sentences, _NO_FEELING, lambda tokens: _feeling(read(tokens)))
+    return rate_sentences(sentences).rating.features[:, [0, 1, 2, -3, -2, -1]]
 
 
 def _feeling(reading: Reading) -> Matrix:

@@ -12,6 +12,8 @@ _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)
 _NEGATED_NEGATIVE = np.array([-0.5, 0.3, -0.5], np.float32)
 _DEGREE_SHARE = 0.35
 _PLAIN_VALENCE, _STEEPNESS = 0.27, 12.0
+# The arousal and dominance of sadness, anger, fear and disgust.
+_UNPLEASANT_EMOTIONS = np.array([(0.05, -0.3), (0.5, 0.1), (0.5, -0.4), (0.2, 0.2)])
 # A word of the user's own lexicon outweighs this many others.
 _OWN_WEIGHT = 6.0
 
@@ -69,6 +71,17 @@ def polarity_shares(valence: NDArray[np.float64]) -> NDArray[np.float64]:
     """(n, 3): negative, neutral and positive, for a valence that no model has judged."""
     logits = np.column_stack([-valence, np.full_like(valence, _PLAIN_VALENCE), valence])
     return softmax(_STEEPNESS * logits)
+
+
+def feeling_of(vad: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(n, 12): the named columns of a `Rating`, for a VAD that no model has judged."""
+    negative, neutral, positive = polarity_shares(vad[:, 0]).T
+    gaps = np.square(vad[:, None, 1:] - _UNPLEASANT_EMOTIONS).sum(axis=2)
+    sadness, anger, fear, disgust = softmax(-8 * gaps).T * negative
+    strength = (0.15 + 0.4 * np.abs(vad[:, 0]) + 0.7 * vad[:, 1]).clip(0.1, 1)
+    none = np.zeros(len(vad))
+    emotions = [neutral, positive, sadness, anger, fear, none, disgust]
+    return np.array([*vad.T, *emotions, strength, fear * (vad[:, 1] > 0.5)]).T
 
 
 def defer_to_own_words(

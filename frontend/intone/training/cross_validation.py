@@ -15,7 +15,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 
 from intone.classify.classifying import build_classifier
-from intone.classify.prediction_check import predictions_of
+from intone.classify.prediction_check import verdicts_of
 from intone.settings import Settings
 from intone.training.examples import Examples
 from intone.training.fitting import fit, sentences_of
@@ -139,7 +139,7 @@ def _answers(
                 rows = fold.train.tolist()
                 fit(name, classifier, [sentences[i] for i in rows], [labels[i] for i in rows])
             tested = [sentences[row] for row in fold.test]
-            answers[-1].append([each.label for each in predictions_of(classifier, name, tested)])
+            answers[-1].append(list(verdicts_of(classifier, name, tested).label))
     return answers
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from intone.data import Prediction, Sentence
 from intone.language import Language
 from intone.model_files import load_model, save_model, unpacking
-from intone.rate import classify
+from intone.rate import GENERAL, POLARITIES, TOPICS, classify
 from intone.settings import File
 from intone.words.word_table import Tokens, table_of, tokens_of
 from intone_lexica.errors import IntoneError
@@ -77,6 +77,15 @@ class Classifier(ABC):
     @abstractmethod
     def restore(metadata: dict[str, Any], arrays: Arrays, classes: int) -> Scorer:
         """The scorer that gave those, or a `ValueError` if they do not fit together."""
+
+    @property
+    def labels(self) -> list[str]:
+        """Every label that it can give."""
+        if self.model_:
+            decision = self.model_[1]
+            doubts = decision.threshold if self.threshold is None else self.threshold
+            return [*decision.labels, *([decision.unsure] if doubts else [])]
+        return list(POLARITIES) if self.task == "sentiment" else [*TOPICS, GENERAL]
 
     def shipped(self, language: Language) -> tuple[Scorer, Decision] | None:
         """The language's own model, if it has one."""
