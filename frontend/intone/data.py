@@ -48,6 +48,8 @@ class Prediction:
     dominance: float | None = None
     emotion: Emotion | None = None
     intensity: float | None = None  # 0..1
+    emotion_confidence: float | None = None  # 0..1
+    urgency: float | None = None  # 0..1
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,9 @@ class Part:
     role: Role = "narration"
     manner: Manner | None = None
     prosody: Prosody = FLAT  # in place of the sentence's
+    # The part as it was judged by itself. Without it, speech has the sentence's feeling, and
+    # narration beside speech is a tag, which is read plainly.
+    alone: "Sentence | None" = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -117,7 +122,8 @@ class Sentence:
     emotion_confidence: float = 0.0  # 0..1
     urgency: float = 0.0  # 0..1: how surely it is an alarm or an urgent command
     parts: tuple[Part, ...] = ()  # only if it holds quoted speech, or a stage has set them
-    vendor_style: str | None = None  # as the user's own style names it
+    vendor_style: str | None = None  # in place of the one for its emotion; "" is none at all
+    speed: float = 1.0  # the factor that is in all its rates
     chapter: str | None = None  # the title of the chapter that begins with this sentence
     unfinished: bool = False  # an opening clause that left before the rest of its sentence
     words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without punctuation
