@@ -1,16 +1,21 @@
 """The open sentence sets, each brought to the same few kinds of target."""
 
+import gzip
 import random
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from intone.data import EMOTIONS as CATEGORIES
 from intone.rate import GENERAL, POLARITIES, TOPICS
 from intone.testing import make_sentences
 from intone.words.anonymity import anonymous_texts
 from intone_lexica import LANGUAGES
+
+from ..cases import is_case
 
 Triple = tuple[float, float, float]
 # EmoBank's means of several readers hardly leave 2..4 on their scale of 1..5.
@@ -62,6 +67,30 @@ EMOTIONS |= {
         ("sad", "sadness"),
     ]
 }
+# Which of the chain's emotions each name means, and how surely. The rest of it is neutral.
+_MEANINGS: dict[str, tuple[str, float]] = {
+    name: (category, share)
+    for category, share, names in [
+        ("neutral", 1.0, "neutral anticipation confusion curiosity realization"),
+        ("joy", 1.0, "joy happy admiration amusement excitement gratitude love pride relief"),
+        ("joy", 0.3, "approval caring desire optimism trust"),
+        ("sadness", 1.0, "sadness sad grief disappointment"),
+        ("sadness", 0.6, "remorse embarrassment"),
+        ("anger", 1.0, "anger angry"),
+        ("anger", 0.8, "annoyance"),
+        ("anger", 0.3, "disapproval"),
+        ("fear", 1.0, "fear fearful nervousness"),
+        ("surprise", 1.0, "surprise surprised+ surprised-"),
+        ("disgust", 1.0, "disgust disgusted"),
+    ]
+    for name in names.split()
+}
+# No set rates intensity as we mean it, so it follows from who speaks: a narrator reports a
+# feeling, and the writer of a comment or a figure in a film expresses one.
+_REPORTED, _EXPRESSED, _EXCLAIMED = 0.25, 0.6, 0.85
+_MASKED_FEELING = re.compile(r"^I (?:felt|feel) \.\.\. (?:when|because|that) ")
+_LABELLED = Path(__file__).parent.parent / "labelled"
+_HELD_OUT = Path(__file__).parents[3] / "tests" / "models"
 _UNKNOWN = float("nan")
 # The outputs of the teacher and of the students, in order, and the factor on the polarity logits.
 RATED, FELT, POLARITY = slice(0, 3), slice(3, 6), slice(6, 9)
@@ -80,11 +109,16 @@ class Row:
     felt: Triple = (_UNKNOWN,) * 3  # the VAD of the emotions that annotators named
     polarity: Triple | None = None  # shares of POLARITIES
     topic: int | None = None  # an index of TOPICS, or one beyond them for none
+    emotion: tuple[float, ...] | None = None  # shares of intone.data.EMOTIONS
+    intensity: float = _UNKNOWN  # of its emotion; unknown if it has none
+    urgency: float = _UNKNOWN  # 1 for an alarm
+    tone: str | None = None  # of a tact row, such as grave or harmless
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
     """Read one of the data folder's files: UTF-8, tabs, a header and no quoting."""
-    header, *lines = path.read_text(encoding="utf-8").rstrip("\n").split("\n")
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    header, *lines = content.decode().rstrip("\n").split("\n")
     return [dict(zip(header.split("\t"), line.split("\t"), strict=False)) for line in lines]
 
 
@@ -103,61 +137,123 @@ def one_hot(label: str) -> Triple | None:
     return as_triple(np.eye(3)[POLARITIES.index(label)]) if label in POLARITIES else None
 
 
-def _felt(source: str, cells: dict[str, str]) -> Triple:
-    if source == "alm-tales":
-        names = [cells[column] for column in ("emotion_a", "emotion_b", "mood_a", "mood_b")]
-        return as_triple(np.average([EMOTIONS[name] for name in names], 0, [3, 3, 1, 1]))
+def emotion_shares(weights: dict[str, float]) -> tuple[float, ...]:
+    """The shares of the chain's emotions that a set's own names, weighted, stand for."""
+    shares = dict.fromkeys(map(str, CATEGORIES), 0.0)
+    for name, weight in weights.items():
+        category, share = _MEANINGS[name]
+        shares[category] += weight * share
+        shares["neutral"] += weight * (1 - share)
+    return tuple(share / sum(weights.values()) for share in shares.values())
+
+
+def brighter_levels(cells: dict[str, str]) -> dict[str, float]:
+    """The emotions that a BRIGHTER row has, with their strength from 1 to 3; else `neutral`."""
+    levels = {name: float(cells[name]) for name in cells if name in EMOTIONS}
+    return {name: level for name, level in levels.items() if level} or {"neutral": 1.0}
+
+
+def _named(source: str, cells: dict[str, str]) -> tuple[Triple, tuple[float, ...], float]:
+    """The VAD, the shares and the intensity of the emotions that annotators named."""
+    exclaims = "!" in cells["text"]
+    intensity = _EXCLAIMED if exclaims else _EXPRESSED
     if source.startswith("brighter"):
-        levels = {name: float(cells[name]) for name in cells if name in EMOTIONS}
-        if not any(levels.values()):
-            return EMOTIONS["neutral"]
+        levels = brighter_levels(cells)
+        strongest = max(levels.values())
         mean = np.average([EMOTIONS[name] for name in levels], 0, list(levels.values()))
-        return as_triple(mean * (0.5 + 0.22 * max(levels.values())))
-    return as_triple(np.mean([EMOTIONS[name] for name in cells["emotions"].split(",")], 0))
+        shares = emotion_shares({name: level**3 for name, level in levels.items()})
+        return as_triple(mean * (0.5 + 0.22 * strongest)), shares, intensity + (strongest - 2) / 8
+    if source == "alm-tales":
+        names = [cells["emotion_a"], cells["emotion_b"]]
+        felt = np.mean([EMOTIONS[n] for n in [*names * 3, cells["mood_a"], cells["mood_b"]]], 0)
+        if not exclaims:
+            intensity = _UNKNOWN if re.search(r"\"|\B'|\bI\b", cells["text"]) else _REPORTED
+    else:
+        names = cells["emotions"].split(",")
+        felt = np.mean([EMOTIONS[name] for name in names], 0)
+    return as_triple(felt), emotion_shares(dict.fromkeys(names, 1.0)), intensity
 
 
 def _row(lang: str, source: str, cells: dict[str, str]) -> Row:
-    head = (cells["text"], lang, source, cells["split"])
+    row = Row(cells["text"], lang, source, cells.get("split", "train"))
+    # Only films and tales have alarms often enough to matter.
+    row = row if source in ("xed", "alm-tales") else replace(row, urgency=0.0)
+    plain = emotion_shares({"neutral": 1.0})
     if source == "emobank":
         raw = np.array([float(cells[name]) for name in ("valence", "arousal", "dominance")])
         rated = as_triple((raw - EMOBANK_CENTRE) / EMOBANK_SPREAD)
-        return Row(*head, rated=rated, polarity=polarity_of(rated[0]))
+        emotion = plain if abs(rated[0]) < 0.1 else None
+        return replace(row, rated=rated, polarity=polarity_of(rated[0]), emotion=emotion)
     if source == "sib200":
-        return Row(*head, topic=TOPICS.index(cells["label"]))
-    if source == "hwu":
-        return Row(*head)
+        return replace(row, topic=TOPICS.index(cells["label"]))
+    if source == "enisear" and cells["emotion"] in EMOTIONS and _MASKED_FEELING.match(row.text):
+        event, name = _MASKED_FEELING.sub("", row.text), cells["emotion"]
+        emotion = emotion_shares({name: 1.0})
+        return replace(row, text=event[0].upper() + event[1:], emotion=emotion)
+    if source in ("hwu", "enisear"):
+        return row
     label = one_hot(cells["label"])
     if source in ("dynasent", "poem"):
         valence = 0.6 * (label[2] - label[0]) if label else _UNKNOWN
-        return Row(*head, felt=(valence, _UNKNOWN, _UNKNOWN), polarity=label)
-    felt = _felt(source, cells)
+        return replace(row, felt=(valence, _UNKNOWN, _UNKNOWN), polarity=label)
+    felt, emotion, intensity = _named(source, cells)
     # These sets' own labels count mere approval or anticipation as positive.
     graded = label is not None or source == "alm-tales"
-    return Row(*head, felt=felt, polarity=polarity_of(felt[0]) if graded else None)
+    return replace(
+        row,
+        felt=felt,
+        polarity=polarity_of(felt[0]) if graded else None,
+        emotion=emotion,
+        intensity=intensity if emotion[0] <= 0.5 else _UNKNOWN,
+    )
 
 
 def open_rows(data: Path) -> Iterator[Row]:
-    """Every open sentence that may be trained on, which is all but the split `test`."""
+    """Every open sentence that may be trained on: all but the split `test` and our cases."""
     for path in sorted((data / "open" / "sentences").glob("*.tsv")):
         lang, source = path.stem.split("-", 1)
         for cells in read_table(path):
-            if cells["split"] != "test":
+            if cells.get("split") != "test" and not is_case(cells["text"]):
                 yield _row(lang, source, cells)
+
+
+def tact_rows(split: str = "train") -> Iterator[Row]:
+    """Our model-labelled tact sentences. `source` is `tact` and the row's kind."""
+    held_out = [_HELD_OUT / f"tact-{split}.tsv"]
+    for path in sorted((_LABELLED / "tact").glob("*.tsv")) if split == "train" else held_out:
+        for cells in read_table(path):
+            valence, arousal = float(cells["valence"]), float(cells["arousal"])
+            intensity = 0.1 + 0.2 * abs(valence) + 0.7 * abs(arousal)
+            yield Row(
+                cells["text"],
+                cells.get("lang", path.stem[:2]),
+                f"tact {cells['kind']}",
+                split,
+                rated=(valence, _UNKNOWN, _UNKNOWN),
+                felt=(valence, arousal, _UNKNOWN),
+                polarity=polarity_of(valence),
+                emotion=emotion_shares({cells["emotion"]: 1.0}),
+                intensity=_UNKNOWN if cells["emotion"] == "neutral" else intensity,
+                urgency=float(cells["tone"] == "alarm"),
+                tone=cells["tone"],
+            )
 
 
 def labelled_rows() -> Iterator[Row]:
     """Our model-labelled sentences, all splits. `source` is `labelled` and the row's kind."""
     for lang in LANGUAGES:
-        for cells in read_table(Path(__file__).parent.parent / "labelled" / f"{lang}.tsv"):
+        for cells in read_table(_LABELLED / f"{lang}.tsv"):
             felt = (float(cells["valence"]), float(cells["arousal"]), _UNKNOWN)
             topic = {name: at for at, name in enumerate([*TOPICS, GENERAL])}.get(cells["topic"])
             head = (cells["text"], lang, f"labelled {cells['kind']}", cells["split"])
+            name = {"neutral": "neutral", "positive": "joy"}.get(cells["label"], cells["kind"])
             yield Row(
                 *head,
                 rated=(*felt[:1], _UNKNOWN, _UNKNOWN),
                 felt=felt,
                 polarity=one_hot(cells["label"]),
                 topic=topic,
+                emotion=emotion_shares({name: 1.0}) if name in _MEANINGS else None,
             )
 
 
