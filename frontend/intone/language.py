@@ -18,7 +18,7 @@ class Language:
     markers: frozenset[str] = frozenset()  # frequent words that other languages hardly have
     hints: str = ""  # a pattern for spellings that speak for it, in lower-case text
     tokenizer: Callable[[str], Sequence[str]] | None = None  # by default spaCy's for the code
-    cues: Path | None = None  # a folder with cues.toml and idioms.tsv
+    cues: Path | None = None  # a folder with cues.toml, idioms.tsv and other steps' files
     models: Path | None = None  # a folder with files named <code>-<model>.npz
 
 

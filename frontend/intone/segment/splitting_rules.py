@@ -8,6 +8,18 @@ from typing import Any
 Words = frozenset[str]
 
 
+@dataclass(frozen=True)
+class Script:
+    """A language's own alphabet. Its letters are given as they stand inside a pattern's `[]`."""
+
+    letters: str  # all of them: text that mostly has these is in the language
+    lower: str = ""
+    upper: str = ""
+    question_marks: str = ""  # that ask only in a sentence with these letters
+    plain_word: str = ""  # a pattern for the words that spaCy's rules cannot tell apart
+    stand_in: str = ""  # one such word, which is in none of its special cases
+
+
 @dataclass(frozen=True, eq=False)
 class SplittingRules:
     """Word lists, without final stops. An entry in lower case also matches with capitals."""
@@ -20,6 +32,7 @@ class SplittingRules:
     speech_verbs: Words = frozenset()  # where the speaker comes first: "Who?" Ann asked.
     ordinals: bool = False  # whether 5. is how one writes fifth
     ordinal_leads: Words = frozenset()  # words after which it surely is
+    script: Script | None = None  # unless it is written in Latin letters
 
     @cached_property
     def listed(self) -> Words:
@@ -44,6 +57,6 @@ def merged(rules: Iterable[SplittingRules]) -> SplittingRules:
     lists: dict[str, Any] = {
         field.name: Words().union(*(getattr(each, field.name) for each in rules))
         for field in fields(SplittingRules)
-        if field.name != "ordinals"
+        if field.name not in ("ordinals", "script")
     }
     return SplittingRules(**lists)

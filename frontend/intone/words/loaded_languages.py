@@ -12,6 +12,7 @@ from intone.registry import installed
 from intone.segment.assembler import UNSPEAKABLE
 from intone.segment.language_detection import DetectingTracker, Detector, LanguageTracker
 from intone.settings import Settings
+from intone.words.tokenizer import tokenizer_for
 from intone.words.word_table import WordTable, table_of
 from intone_lexica import Lexicon
 from intone_lexica.errors import IntoneError
@@ -103,6 +104,12 @@ class LoadedLanguages:
             sentences.append(Sentence(text, 0, len(written), tag, "utterance"))
         self.tokenize(sentences)
         return sentences
+
+    def warm_up(self, tag: str) -> None:
+        """Load spaCy, which a language otherwise does at the first shape of text that is new."""
+        code = primary_code(self.tag(tag))
+        if self.knows(code) and self.language(code).tokenizer is None:
+            tokenizer_for(code).spacy.lengths("Ready.")
 
     def _table(self, code: str) -> WordTable:
         table = self._tables.get(code)

@@ -16,12 +16,14 @@ _HERE = Path(__file__).parent
 @cache
 def load_language(code: str) -> "Language":
     from intone.language import Language
-    from intone.segment.splitting_rules import SplittingRules
+    from intone.segment.splitting_rules import Script, SplittingRules
     from intone_lexica import Lexicon
 
     with (_HERE / code / "words.toml").open("rb") as file:
         table = tomllib.load(file)
     hints = table.pop("hints", "")
+    if "script" in table:
+        table["script"] = Script(**table["script"])
     lists: dict[str, Any] = {
         name: frozenset(value.split()) if isinstance(value, str) else value
         for name, value in table.items()
