@@ -3,6 +3,7 @@
 import os
 import re
 from abc import ABC, abstractmethod
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -72,6 +73,10 @@ class Lexicon(ABC):
         """Prefer the entries of `other`. A dimension that it does not rate stays as it is here."""
         return _Overridden(self, other)
 
+    def own_entries(self) -> Mapping[str, NDArray[np.float32]]:
+        """What the user rated by hand, phrases too, by folded key. NaN marks what is not rated."""
+        return {}
+
     def with_base(self, base: "Lexicon") -> "Lexicon":
         """The same overrides, if there are any, over another lexicon."""
         return base
@@ -126,6 +131,12 @@ class _WordList(Lexicon):
         self._rows = {fold(word): row for row, word in enumerate(norms.words)}
         self._values = norms.values
         self._is_expanded = set(norms.notes.get("source", ())) == {EXPANDED}
+        self._own = (
+            {} if self._is_expanded else {k: self._values[row] for k, row in self._rows.items()}
+        )
+
+    def own_entries(self) -> Mapping[str, NDArray[np.float32]]:
+        return self._own
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -287,6 +298,9 @@ class _Overridden(Lexicon):
     def __init__(self, base: Lexicon, overrides: Lexicon) -> None:
         self._base, self._overrides = base, overrides
         self.path = base.path
+
+    def own_entries(self) -> Mapping[str, NDArray[np.float32]]:
+        return ChainMap(self._overrides.own_entries(), self._base.own_entries())  # type: ignore[arg-type]
 
     def with_base(self, base: Lexicon) -> Lexicon:
         return self._base.with_base(base).overridden_by(self._overrides)

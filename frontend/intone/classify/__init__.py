@@ -1,5 +1,5 @@
 """Builds, calls and checks a classifier, and explains its verdict."""
 
-from intone.classify.emotion import likeliest_emotions
+from intone.classify.deciding import feeling_predictions, polarity_predictions, topic_predictions
 
-__all__ = ["likeliest_emotions"]
+__all__ = ["feeling_predictions", "polarity_predictions", "topic_predictions"]

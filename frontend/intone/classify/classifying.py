@@ -126,13 +126,16 @@ class Classifying:
         emotions, chances = likeliest_emotions(rating.emotions, deciding)
         for place, emotion in enumerate(given.emotion):
             if emotion and emotion in AGREEING.get(deciding[place], EMOTIONS):
-                emotions[place], chances[place] = EMOTIONS.index(emotion), given.confidence[place]
+                own = given.emotion_confidence[place] if given.emotion_confidence else None
+                emotions[place] = EMOTIONS.index(emotion)
+                chances[place] = given.confidence[place] if own is None else own
         numbers = np.array(
             [*rating.vad.T, rating.intensity, rating.urgency, chances, given.confidence]
         )
-        for row, own in enumerate((given.valence, given.arousal, given.dominance, given.intensity)):
-            if own:
-                values = np.array(own, float)
+        graded = given.valence, given.arousal, given.dominance, given.intensity, given.urgency
+        for row, column in enumerate(graded):
+            if column:
+                values = np.array(column, float)
                 np.copyto(numbers[row], values, where=~np.isnan(values))
         numbers[3] *= emotions > 0
         rounded = (np.floor(numbers.T * 1000 + 0.5) / 1000).tolist()  # never -0.0, unlike `round`

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from intone.data import EMOTIONS, Emotion, Prediction, Sentence
 from intone.registry import describe
+from intone_lexica import DIMENSIONS
 from intone_lexica.errors import IntoneError
 
 # Single-precision arithmetic may overshoot a bound by this much. Rounding takes it back.
@@ -26,6 +27,8 @@ class Verdicts(NamedTuple):
     dominance: Sequence[float | None]
     emotion: Sequence[Emotion | None]
     intensity: Sequence[float | None]
+    emotion_confidence: Sequence[float | None]
+    urgency: Sequence[float | None]
 
 
 _FIELDS = attrgetter(*Verdicts._fields)
@@ -76,9 +79,9 @@ def _checked(name: str, field: str, column: Sequence[Any]) -> Sequence[Any]:
     """Whole columns are checked by built-in functions, since every sentence passes here."""
     given = column
     if field not in ("label", "confidence"):
-        given = [value for value in column if value is not None]
-        if not given:
+        if column[0] is None and set(map(type, column)) == {type(None)}:
             return ()
+        given = [value for value in column if value is not None]
     what = f"the {field} "
     if field in ("label", "emotion"):
         if _kinds(name, what, given, str, "a string") != {str}:
@@ -86,7 +89,7 @@ def _checked(name: str, field: str, column: Sequence[Any]) -> Sequence[Any]:
         if field == "emotion" and (unknown := set(given).difference(EMOTIONS)):
             raise _wrong(name, what, min(unknown), f"one of {', '.join(EMOTIONS)}")
         return column
-    least = 0 if field in ("confidence", "intensity") else -1
+    least = -1 if field in DIMENSIONS else 0
     wanted = f"a number from {least} to 1"
     kinds = _kinds(name, what, given, Real, wanted)
     for value in min(given), max(given), sum(given) * 0:  # a NaN hides from the first two

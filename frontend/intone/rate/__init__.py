@@ -17,7 +17,9 @@ from intone.rate.lexicon_mean import (
 )
 from intone.rate.network import MEANINGS, POLARITIES, TOPICS, WIDTH, Network, network_in, softmax
 from intone.rate.rating import RatedSentences, Rating
+from intone.words.cues import OWN
 from intone.words.in_context import Reading, read
+from intone.words.skimming import skim
 from intone.words.word_table import Tokens, tokens_of
 
 __all__ = [
@@ -119,24 +121,25 @@ def topic_predictions(shares: Matrix, threshold: Matrix | float, vad: Matrix) ->
 
 
 def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Matrix:
-    """Another model's VAD and polarity shares, (n, 6), with a share of the default model's.
+    """Another model's feelings, mixed with a share of the default model's.
 
-    The shares are swapped in a sentence with an idiom, and the user's own words prevail over both.
+    The 15 columns are VAD, the chances of `POLARITIES` and of `EMOTIONS`, intensity and urgency.
+    The default prevails in a sentence with an idiom or with a word that the user rated.
     """
-    result = feelings.copy()
+    rating = rate_sentences(sentences).rating
+    ours = np.column_stack(
+        [rating.vad, rating.polarities, rating.emotions, rating.intensity, rating.urgency]
+    )[:, : feelings.shape[1]]
+    shares = np.zeros((len(sentences), 1))
     for tokens in tokens_of(sentences):
-        reading, part = read(tokens), result[tokens.places]
-        if reading.has_own_words:
-            defer_to_own_words(reading, part[:, :3], part[:, 3:])
-        if _network(tokens):
-            shares = np.full((len(part), 1), share)
-            felt = [
-                at for at, vad in zip(reading.idioms, reading.idiom_values, strict=True) if vad[0]
-            ]
-            shares[tokens.starts.searchsorted(felt, "right") - 1] = 1 - share
-            part += shares * (_feeling(reading) - part)
-        result[tokens.places] = part
-    return result.clip(-1, 1)
+        found = skim(tokens)
+        own = np.full(len(tokens.starts), share if _network(tokens) else 0.0)
+        felt = [at for at, vad in zip(found.idioms, found.idiom_values, strict=True) if vad[0]]
+        own[tokens.starts.searchsorted(felt, "right") - 1] = 1 - share
+        own[np.bitwise_or.reduceat(found.codes, tokens.starts) & OWN > 0] = 1
+        shares[tokens.places, 0] = own
+    mixed: Matrix = feelings + shares * (ours - feelings)
+    return mixed.clip(-1, 1)
 
 
 def word_contributions(sentence: Sentence) -> list[float]:

@@ -28,6 +28,12 @@ class Rating(NamedTuple):
         return self.features[:, _EMOTIONS]
 
     @property
+    def polarities(self) -> Matrix:
+        """The chances of the emotions, added up by `POLARITIES`. Surprise counts as neutral."""
+        neutral, joy, sadness, anger, fear, surprise, disgust = self.emotions.T
+        return np.array([sadness + anger + fear + disgust, neutral + surprise, joy]).T
+
+    @property
     def intensity(self) -> Matrix:
         """How strongly the feeling is expressed, if there is one."""
         return self.features[:, _INTENSITY]

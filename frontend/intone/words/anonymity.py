@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from intone.data import Sentence
-from intone.words.in_context import read
-from intone.words.word_table import IS_GROUP, IS_NAME, tokens_of
+from intone.words.skimming import skim
+from intone.words.word_table import IS_GROUP, IS_NAME, offsets_in, tokens_of
 from intone_lexica.word_lists import gendered_words
 
 _SOMEONE = "X"
@@ -23,7 +23,7 @@ def anonymous_texts(sentences: Sequence[Sentence]) -> list[str]:
     for tokens in tokens_of(sentences):
         table, rows = tokens.table, tokens.rows.tolist()
         personal = np.isin(table.ratings()[2][tokens.rows], [IS_NAME, IS_GROUP])
-        personal[read(tokens).names] = True
+        personal[skim(tokens).names] = True
         gendered = gendered_words(table.language.code)
         words = [
             (table.forms[row], hidden or table.keys[row] in gendered)
@@ -37,8 +37,8 @@ def anonymous_texts(sentences: Sequence[Sentence]) -> list[str]:
 def _without_people(text: str, words: list[tuple[str, bool]]) -> str:
     parts: list[str] = []
     end, in_run = 0, False
-    for form, hidden in words:
-        start = text.find(form, end)
+    offsets = offsets_in(text, [form for form, _ in words])
+    for (form, hidden), start in zip(words, offsets, strict=True):
         if start >= 0:
             if not (hidden and in_run):
                 parts += text[end:start], _SOMEONE if hidden else form

@@ -1,7 +1,7 @@
 """What each word signals to its neighbours: a language's cue lists, and the word's own shape."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from intone.words.word_table import (
     Columns,
     WordTable,
 )
-from intone_lexica import fold
+from intone_lexica import Lexicon, fold
 from intone_lexica.errors import IntoneError
 
 # A token's code is a sum of these flags. Plain integers, because they are tested in loops.
@@ -73,6 +73,7 @@ _LISTS = {
     "clause_openers": OPENER,
 }
 CUE = sum(_LISTS.values())
+CLAUSE_END = FIRST | PAUSE | OPENER | CONTRAST
 _AFFECTIVE_VALENCE = 0.3
 _AFFECTIVE_AROUSAL = 0.5
 _PAUSES = frozenset(',;:.!?¡¿()[]…—–·\u037e\u0387"“”„«»')
@@ -135,6 +136,25 @@ class Cues:
 @lru_cache(maxsize=32)
 def cues_in(folder: Path | None) -> Cues:
     return Cues(folder)
+
+
+class OwnPhrases:
+    """The entries of a user's lexicon that are several tokens: "rip-off", "outstanding balance"."""
+
+    def __init__(self, lexicon: Lexicon, split: Callable[[str], Sequence[str]]) -> None:
+        entries = []
+        for key, rating in lexicon.own_entries().items():
+            forms = [] if key.isalpha() else [form for run in key.split() for form in split(run)]
+            if len(forms) > 1 and any(map(str.isalnum, key)):
+                valence, arousal, dominance = np.nan_to_num(rating).tolist()
+                entries.append((" ".join(forms), Meaning(OWN, (valence, arousal, dominance))))
+        self.phrases = Phrases(entries, literal=True) if entries else None
+
+    def columns(self, table: WordTable, rows: slice) -> Columns:
+        return self.phrases.columns(list(map(fold, table.forms[rows]))) if self.phrases else ()
+
+
+own_phrases = lru_cache(maxsize=32)(OwnPhrases)
 
 
 def _shape(form: str) -> int:

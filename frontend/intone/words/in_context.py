@@ -1,5 +1,6 @@
-"""Reads tokens in context: idioms, names, negation, degree and contrast.
+"""Reads ratings in context, by rule: negation, degree and contrast.
 
+The sentence network has learnt these. The rules serve wherever ratings are averaged instead.
 Cues are rare, so they are found with NumPy and then followed in plain loops.
 """
 
@@ -10,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone.words import cues as flag
-from intone.words.cues import AFFECTIVE, CONTENT, FIRST, OPENER, PAUSE, Cues, Meaning, cues_in
-from intone.words.phrases import Stops
+from intone.words.cues import AFFECTIVE, CLAUSE_END, CONTENT, FIRST, OPENER, PAUSE
+from intone.words.skimming import skim
 from intone.words.word_table import Tokens
 
 _UTMOST, _STRONGER, _WEAKER, _STRESSED = 1.9, 1.4, 0.6, 1.2
@@ -19,12 +20,9 @@ _BEST, _WORST = (0.9, 0.45, 0.35), (-0.9, 0.4, -0.35)
 _BEFORE_CONTRAST, _AFTER_CONTRAST, _CONCEDED = 0.3, 1.2, 0.35
 # How many content words a negator reaches, and a verb such as "lose" or "avoid".
 _NEGATOR_REACH, _VERB_REACH = 4, 2
-_CLAUSE_END = FIRST | PAUSE | OPENER | flag.CONTRAST
 _NEGATING = flag.NEGATOR | flag.NEAR_NEGATOR | flag.NEGATIVE_VERB
 _DEGREE = flag.INTENSIFIER | flag.DIMINISHER
 _ACTIVE = _NEGATING | _DEGREE | flag.CONTRAST | flag.CONCESSION
-# The arousal that each way of raising the written voice adds.
-_EXCLAIMED, _EXCLAIMED_AGAIN, _SHOUTED, _STRETCHED = 0.12, 0.06, 0.15, 0.12
 
 
 @dataclass(slots=True)
@@ -36,37 +34,26 @@ class Reading:
     shares: NDArray[np.float32]  # of its clause in the sentence; 0 for a name or within a phrase
     degrees: NDArray[np.float32]  # above 1 if intensified, below 1 if softened
     raised: NDArray[np.float64]  # by sentence: arousal from exclamation, capitals and elongation
-    has_own_words: bool = False
-    names: list[int] = field(default_factory=list)  # known by their capital alone
+    idioms: list[int]  # the last word stands for the whole
+    idiom_values: list[tuple[float, float, float]]
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
-    idioms: list[int] = field(default_factory=list)  # the last word stands for the whole
-    idiom_values: list[tuple[float, float, float]] = field(default_factory=list)
+
+    @property
+    def has_own_words(self) -> bool:
+        return bool((self.codes & flag.OWN).any())
 
 
 def read(tokens: Tokens) -> Reading:
-    table, count = tokens.table, len(tokens.rows)
-    cues = cues_in(table.language.cues)
-    word_codes, *phrase_columns = table.columns(cues, cues.columns)
-    # One more code, so that a scan to the right always meets a sentence's start.
-    padded = np.empty(count + 1, np.int32)
-    codes = padded[:count]
-    codes[:] = word_codes.take(tokens.rows)
-    present = np.bitwise_or.reduceat(codes, tokens.starts)
-    anywhere = int(np.bitwise_or.reduce(present))
-    padded[tokens.starts] |= FIRST
-    padded[count] = FIRST
-    shares, degrees = np.ones((2, count), np.float32)
-    reading = Reading(tokens, codes, shares, degrees, np.zeros(len(present)))
-    reading.has_own_words = bool(anywhere & flag.OWN)
-    scan = _Scan(reading, padded.data)
-    for places, meaning in cues.phrases.find(
-        phrase_columns, tokens.rows, Stops(padded.data, FIRST, PAUSE)
-    ):
-        scan.phrase(places, meaning)
-    _drop_names(reading, present, cues)
-    if anywhere & (flag.EXCLAMATION | flag.UPPER | flag.STRETCHED):
-        _raise_voice(reading, present)
+    found = skim(tokens)
+    codes = found.codes
+    shares, degrees = np.ones((2, len(codes)), np.float32)
+    shares[found.names + found.in_idioms + found.in_cues] = 0
+    degrees[codes & (flag.SHOUTED | flag.STRETCHED) > 0] = _STRESSED
+    reading = Reading(
+        tokens, codes, shares, degrees, found.raised, found.idioms, found.idiom_values
+    )
+    scan = _Scan(reading, found.padded_codes.data, found.denials)
     for at in (codes & _ACTIVE).nonzero()[0].tolist():
         scan.cue(at)
     reading.negated = list(scan.negated)
@@ -74,70 +61,18 @@ def read(tokens: Tokens) -> Reading:
     return reading
 
 
-def _drop_names(reading: Reading, present: NDArray[np.int32], cues: Cues) -> None:
-    """A capital in mid-sentence makes a name of any word, unless all long words have one."""
-    if cues.capitalized_nouns:
-        return
-    codes = reading.codes
-    mask = flag.CAPITAL | CONTENT | FIRST | flag.OWN
-    places = ((codes & mask) == flag.CAPITAL | CONTENT).nonzero()[0]
-    if len(places):
-        sentences = reading.tokens.starts.searchsorted(places, "right") - 1
-        in_prose = present[sentences] & (flag.LONG_LOWER | flag.PERIOD)
-        places = places[np.logical_and(in_prose, codes[places - 1] & flag.WORD)]
-        codes[places] = flag.WORD
-        reading.shares[places] = 0
-        reading.names = places.tolist()
-
-
-def _raise_voice(reading: Reading, present: NDArray[np.int32]) -> None:
-    codes = reading.codes
-    marks = np.add.reduceat(codes & flag.EXCLAMATION, reading.tokens.starts) // flag.EXCLAMATION
-    all_upper = (present & (flag.UPPER | flag.LOWER | flag.CAPITAL)) == flag.UPPER
-    reading.raised = (
-        _EXCLAIMED * (marks > 0)
-        + _EXCLAIMED_AGAIN * (marks > 1)
-        + _SHOUTED * (all_upper | (present & flag.SHOUTED > 0))
-        + _STRETCHED * (present & flag.STRETCHED > 0)
-    )
-    reading.degrees[(codes & (flag.SHOUTED | flag.STRETCHED)).nonzero()[0]] = _STRESSED
-
-
 class _Scan:
     """Follows the cues of one batch, from left to right."""
 
-    def __init__(self, reading: Reading, codes: "memoryview[int]") -> None:
+    def __init__(self, reading: Reading, codes: "memoryview[int]", denials: set[int]) -> None:
         self._reading = reading
         self._codes = codes
         self._starts: list[int] = []
         self._spent_until = 0  # negators before this place are dealt with
         self._last_contrast = 0
-        self._denials: set[int] = set()  # idioms that hold a negator
+        self._denials = denials
         self.negated: set[int] = set()
         self.reversed: set[int] = set()
-
-    def phrase(self, places: list[int], meaning: Meaning) -> None:
-        codes, reading, last = self._codes, self._reading, places[-1]
-        if not (meaning.code or meaning.vad):
-            for at in places:
-                if codes[at] & flag.NEGATOR:
-                    reading.shares[at] = 0
-                codes[at] &= ~flag.CUE
-            return
-        if meaning.vad and reading.has_own_words and any(codes[at] & flag.OWN for at in places):
-            return
-        if meaning.vad and any(codes[at] & flag.NEGATOR for at in places):
-            self._denials.add(last)
-        for at in places:
-            codes[at] &= FIRST | flag.WORD | flag.SHOUTED | flag.STRETCHED
-            reading.shares[at] = 0
-        codes[last] |= meaning.code
-        if meaning.vad:
-            codes[last] |= CONTENT | AFFECTIVE * any(meaning.vad)
-            codes[last] |= flag.UNPLEASANT * (meaning.vad[0] < 0)
-            reading.shares[last] = 1
-            reading.idioms.append(last)
-            reading.idiom_values.append(meaning.vad)
 
     def cue(self, at: int) -> None:
         code = self._codes[at]
@@ -162,7 +97,7 @@ class _Scan:
         codes, words, seen = self._codes, [], 0
         at += 1
         # "So" opens a clause, but not in "not so good".
-        while reach and (not (code := codes[at]) & _CLAUSE_END or self._is_degree(at)):
+        while reach and (not (code := codes[at]) & CLAUSE_END or self._is_degree(at)):
             seen |= code
             if code & CONTENT:
                 words.append(at)
@@ -180,7 +115,7 @@ class _Scan:
         codes = self._codes
         words, end, ahead = self._scope(at, _NEGATOR_REACH)
         start, behind = at, code
-        while not codes[start] & _CLAUSE_END and at - start < 12:
+        while not codes[start] & CLAUSE_END and at - start < 12:
             start -= 1
             behind |= codes[start]
         if (behind | ahead) & (flag.COMPARATIVE | flag.EQUATIVE):
@@ -256,7 +191,7 @@ class _Scan:
                 reading.shares[at] = 0
         elif not code & FIRST and codes[at - 1] & CONTENT and not code & OPENER:
             target = at - 1
-        elif not following & _CLAUSE_END and codes[at + 2] & (CONTENT | FIRST) == CONTENT:
+        elif not following & CLAUSE_END and codes[at + 2] & (CONTENT | FIRST) == CONTENT:
             target = at + 2
         else:
             return

@@ -55,7 +55,9 @@ _NO_ROLES = _Roles()
 class Phrases(Generic[Meaning]):
     """Patterns and their meanings. Of two that overlap the longer wins, and then the earlier."""
 
-    def __init__(self, entries: Iterable[tuple[str, Meaning]]) -> None:
+    def __init__(self, entries: Iterable[tuple[str, Meaning]], literal: bool = False) -> None:
+        """If `literal`, an entry is a row of words in which `|` and `*` mean nothing more."""
+        self._literal = literal
         self._meanings: list[Meaning] = []
         self._words: dict[str, _Roles] = {}
         self._stems: dict[str, dict[str, _Roles]] = {}
@@ -91,12 +93,12 @@ class Phrases(Generic[Meaning]):
 
     def _file(self, slot: str) -> int:
         """Enter a slot's words. Returns the length of the shortest, as a sign of rarity."""
-        words = slot.split("|")
+        words = [slot] if self._literal else slot.split("|")
         if slot not in self._members:
             self._numbers[slot] = len(self._numbers)
             members = self._members[slot] = []
             for word in words:
-                stem = word.removesuffix("*")
+                stem = word if self._literal else word.removesuffix("*")
                 is_stem = stem != word and len(stem) >= _STEM_START
                 home = self._stems.setdefault(stem[:_STEM_START], {}) if is_stem else self._words
                 roles = home.setdefault(stem, _Roles())

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from intone.data import Sentence, Word
 from intone.language import Language
+from intone.words.function_words import mark_function_words
 from intone.words.tokenizer import tokenizer_for
 from intone_lexica import Kind, Lexicon, Source
 
@@ -62,7 +63,8 @@ class WordTable:
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self.language = language
         self.lexicon = lexicon
-        self._chunks = _ChunkRows(language.tokenizer or tokenizer_for(language.code))
+        self.split = language.tokenizer or tokenizer_for(language.code)
+        self._chunks = _ChunkRows(self.split)
         self.forms = self._chunks.forms
         self.keys: list[str] = []  # the lexicon entry of each form; filled by `ratings`
         self._columns: dict[Hashable, tuple[int, Columns]] = {}
@@ -114,20 +116,17 @@ class WordTable:
         rows = np.frombuffer(packed_rows, np.int32)
         values, sources, kinds = (column[rows] for column in self.ratings())
         rounded = values.astype(float).round(3).tolist()
-        words = []
-        end = 0
-        for row, vad, source, kind in zip(rows.tolist(), rounded, sources, kinds, strict=True):
-            form = self.forms[row]
-            offset = text.find(form, end)
-            if offset < 0:  # unspoken
-                continue
-            end = offset + len(form)
-            if kind != IS_PUNCTUATION:
-                words.append(Word(form, offset, vad[0], vad[1], vad[2], _SOURCE_NAMES[source]))
-        return words
+        forms = [self.forms[row] for row in rows.tolist()]
+        found = zip(forms, offsets_in(text, forms), rounded, sources, kinds, strict=True)
+        return [
+            Word(form, offset, vad[0], vad[1], vad[2], _SOURCE_NAMES[source])
+            for form, offset, vad, source, kind in found
+            if offset >= 0 and kind != IS_PUNCTUATION
+        ]
 
     def _rate(self, rows: slice) -> Columns:
         rated = self.lexicon.rate(self.forms[rows], estimate_names=False)
+        mark_function_words(rated, self.language.code, self.lexicon)
         self.keys += rated.keys
         felt = rated.values.copy()
         felt[rated.kinds != IS_CONTENT] = 0
@@ -135,6 +134,16 @@ class WordTable:
 
 
 _SOURCE_NAMES = {source.value: source.name for source in Source}
+
+
+def offsets_in(text: str, forms: Sequence[str]) -> Iterator[int]:
+    """Where each of a sentence's tokens begins in its text, or -1 if it is not there."""
+    end = 0
+    for form in forms:
+        offset = text.find(form, end)
+        if offset >= 0:
+            end = offset + len(form)
+        yield offset
 
 
 @dataclass(slots=True, eq=False, repr=False)

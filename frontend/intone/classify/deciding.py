@@ -1,0 +1,39 @@
+"""From a model's chances to labels. Doubt reads as `neutral`, or as `general`."""
+
+import numpy as np
+
+from intone.classify.emotion import likeliest_emotions
+from intone.data import EMOTIONS, Prediction
+from intone.rate import GENERAL, POLARITIES, TOPICS
+from intone.rate.rating import Matrix
+
+_POLARITY_NAMES = np.array(POLARITIES, object)
+_TOPIC_NAMES = np.array([*TOPICS, GENERAL], object)
+
+
+def polarity_predictions(shares: Matrix, valence: Matrix) -> list[Prediction]:
+    """A feeling is named only if it is likelier than not and the valence is on its side."""
+    sides = np.sign(valence).astype(np.intp) + 1
+    rows = np.arange(len(sides))
+    sides[shares[rows, sides] <= 0.5] = 1
+    return list(map(Prediction, _POLARITY_NAMES[sides].tolist(), shares[rows, sides].tolist()))
+
+
+def feeling_predictions(feelings: Matrix) -> list[Prediction]:
+    """Whole predictions from the columns of `intone.rate.blended`."""
+    labelled = polarity_predictions(feelings[:, 3:6], feelings[:, 0])
+    emotions, chances = likeliest_emotions(feelings[:, 6:13], [each.label for each in labelled])
+    return [
+        Prediction(each.label, each.confidence, *row[:3], EMOTIONS[emotion], row[13], p, row[14])
+        for each, row, emotion, p in zip(
+            labelled, feelings.tolist(), emotions.tolist(), chances.tolist(), strict=True
+        )
+    ]
+
+
+def topic_predictions(shares: Matrix, threshold: Matrix | float) -> list[Prediction]:
+    """The likeliest topic, or `general` if its probability is below the threshold."""
+    top = shares.max(axis=1)
+    sure = top >= threshold
+    names = _TOPIC_NAMES[np.where(sure, shares.argmax(axis=1), len(TOPICS))]
+    return list(map(Prediction, names.tolist(), np.where(sure, top, 1 - top).tolist()))
