@@ -110,7 +110,8 @@ class Segmenter:
             limit = start + LONGEST_SENTENCE
             end = self._find_end(start, min(size, limit), final and size < limit)
             next_follows: Boundary = "sentence"
-            if self._wants_clause and (clause := self._find_clause(start, end or min(size, limit))):
+            clause = self._wants_clause and self._find_clause(start, end or min(size, limit))
+            if clause:
                 end, next_follows = clause, "clause"
             elif end is None:
                 if size < limit:
@@ -118,6 +119,8 @@ class Segmenter:
                 end = self._cut(start, limit)
                 next_follows = "clause"
             self._emit(start, end, next_follows, sentences)
+            if clause and sentences:
+                sentences[-1].unfinished = True
         return sentences
 
     def _take_obvious(self, into: list[Sentence]) -> None:
