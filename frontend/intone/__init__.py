@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from intone.hookspecs import hookimpl
     from intone.language import Language
     from intone.segment.splitting_rules import SplittingRules
-    from intone.stream import Stream
+    from intone.stream import Item, Stream
     from intone_lexica.errors import IntoneError
 
 __all__ = [
     "Analysis",
     "Frontend",
     "IntoneError",
+    "Item",
     "Language",
     "Part",
     "Prediction",
@@ -31,6 +32,7 @@ __all__ = [
 _HOMES = {
     "Frontend": "intone.frontend",
     "IntoneError": "intone_lexica.errors",
+    "Item": "intone.stream",
     "Language": "intone.language",
     "SplittingRules": "intone.segment.splitting_rules",
     "Stream": "intone.stream",

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
@@ -13,7 +14,7 @@ from intone.settings import File, Settings
 from intone.write.conversion import Conversion, Format, naming
 from intone.write.output_files import Protected, output_names
 from intone_lexica.errors import IntoneError
-from intone_lexica.storage import atomic_write
+from intone_lexica.storage import atomic_write, discard_unfinished
 
 logger = logging.getLogger("intone")
 
@@ -37,12 +38,14 @@ def convert_files(
     also_protect: Iterable[File] = (),
 ) -> Iterator[Outcome]:
     """Yield each file's outcome when it is done. `jobs` is joblib's `n_jobs`."""
-    form = form or Format(by_extension=frontend.settings.from_ == "text")
+    form = form or Format()
+    conversion = Conversion(frontend, form)
     sources = list({Path(file).absolute(): Path(file) for file in files}.values())
     protected = Protected([*sources, *also_protect], frontend.settings)
     Path(folder).mkdir(parents=True, exist_ok=True)
     tasks: dict[str, Outcome] = {}
-    for source, name in zip(sources, output_names(sources, form.to), strict=True):
+    names = output_names(sources, conversion.writer.extension)
+    for source, name in zip(sources, names, strict=True):
         task = Outcome(source, Path(folder, name))
         try:
             protected.check(task.output)
@@ -52,7 +55,6 @@ def convert_files(
         except IntoneError as error:
             yield replace(task, error=error)
     if jobs == 1 or len(tasks) < 2:
-        conversion = Conversion(frontend, form)
         yield from (_convert(conversion, task) for task in tasks.values())
     else:
         yield from _in_parallel(frontend.settings, form, list(tasks.values()), jobs)
@@ -73,21 +75,26 @@ def _in_parallel(
     from joblib import Parallel, delayed
 
     # A worker has a working directory of its own.
-    paths = {name: getattr(settings, name) for name in ("lexicon", "model", "styles")}
-    settings = settings.changed(
-        **{k: Path(v).absolute() for k, v in paths.items() if isinstance(v, str | os.PathLike)}
-    )
+    settings = settings.changed(**{name: Path(file).absolute() for name, file in settings.files()})
     run = _Run(os.urandom(16), Path.cwd(), settings, form)
     # The longest first, so that no worker is left with one at the end.
     tasks.sort(key=_size, reverse=True)
     parallel = Parallel(n_jobs=min(jobs, len(tasks)), return_as="generator_unordered")
     noticed: set[str] = set()
-    for outcome, notices in parallel(delayed(_in_worker)(run, task) for task in tasks):
-        for notice in notices:
-            if notice not in noticed:
-                noticed.add(notice)
-                logger.warning("%s", notice)
-        yield outcome
+    results = parallel(delayed(_in_worker)(run, task) for task in tasks)
+    try:
+        for outcome, notices in results:
+            for notice in notices:
+                if notice not in noticed:
+                    noticed.add(notice)
+                    logger.warning("%s", notice)
+            yield outcome
+    except BaseException:
+        with warnings.catch_warnings(action="ignore"):  # that tasks were cancelled
+            results.close()  # kills the workers, which cannot then clear up
+        for task in tasks:
+            discard_unfinished(task.output)
+        raise
 
 
 def _size(task: Outcome) -> int:

@@ -1,21 +1,23 @@
 """The one chain: read, segment, rate words, classify, plan. A text is a stream that ends."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, BinaryIO
 
 from intone.classify.classifying import Classifying
 from intone.data import Sentence
-from intone.events import Reader
+from intone.events import Event
 from intone.language import primary_code
 from intone.prosody.planner import UNPLANNED, Planner
 from intone.prosody.pronunciations import Pronouncing
 from intone.prosody.styles import Style
 from intone.read.lines import LineReader
-from intone.registry import describe, installed
+from intone.read.readers import AUTO, PLAIN, reader_kind
+from intone.registry import blaming, failure, installed
 from intone.segment.assembler import Assembler
 from intone.settings import Settings
+from intone.stages import CheckedStage, check_sentence
 from intone.words.loaded_languages import LoadedLanguages
 from intone.words.word_table import table_of
 from intone_lexica.errors import IntoneError
@@ -26,6 +28,8 @@ logger = logging.getLogger("intone")
 BATCH = 65_536
 # Characters read at once. A reader's events then die young, and cause no full garbage collection.
 _SLICE = 4096
+# Of a reader that takes a whole file: about a slice's worth.
+_EVENTS = 32
 
 _PAUSES_MS = {
     "line": 200,
@@ -37,12 +41,6 @@ _PAUSES_MS = {
 }
 _MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
-
-
-class Stage(Protocol):
-    """An extra step. It changes the sentences in place."""
-
-    def process(self, sentences: Sequence[Sentence]) -> None: ...
 
 
 class Chain:
@@ -61,13 +59,14 @@ class Chain:
         self.styles = styles
         self.lang = "auto" if settings.lang.lower() == "auto" else languages.tag(settings.lang)
         self.fallback_lang = languages.tag(settings.fallback_lang)
-        self.new_reader: Callable[[], Reader] = partial(
-            installed().get("reader", settings.from_), settings
-        )
+        self.reader = PLAIN if settings.from_ == AUTO else settings.from_  # of a string
+        reader_kind(self.reader)  # an unknown name fails now
         self.steps = [*(s for s in _BUILT_IN_STEPS if s not in settings.stages), *settings.stages]
         self.stages = [name for name in self.steps if name not in _BUILT_IN_STEPS]
         for name in self.stages:
             installed().get("stage", name)  # an unknown name fails now
+        if unused := settings.stage_options.keys() - self.stages:
+            raise IntoneError(f"stage {min(unused)!r} has options, but is not among the stages")
         if self.steps.index("prosody") < self.steps.index("classify"):
             raise IntoneError("stages: list prosody too, and after classify")
         self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
@@ -84,8 +83,12 @@ class Chain:
         if self.lang == "auto":
             _ = languages.detector  # loaded now, since opening a stream must not wait for it
 
-    def start(self, first_clause: bool | None = None) -> "Run":
-        return Run(self, self.settings.first_clause if first_clause is None else first_clause)
+    def start(self, first_clause: bool | None = None, reader: str | None = None) -> "Run":
+        early = self.settings.first_clause if first_clause is None else first_clause
+        return Run(self, early, reader or self.reader)
+
+    def new_reader(self, name: str) -> Any:
+        return installed().build("reader", name, self.settings)
 
     def notice_foreign(self, sentences: Sequence[Sentence]) -> None:
         """Say once that a language is passed through."""
@@ -100,15 +103,21 @@ class Chain:
 class Run:
     """One input on its way through the chain. Runs share no state."""
 
-    def __init__(self, chain: Chain, first_clause: bool) -> None:
+    def __init__(self, chain: Chain, first_clause: bool, reader: str) -> None:
         settings = chain.settings
         self._chain = chain
-        self._reader = LineReader(chain.new_reader) if settings.lines else chain.new_reader()
+        self._reader_name = reader
+        self._takes_bytes = reader_kind(reader).takes_bytes
+        self._reader: Any = (
+            LineReader(lambda: chain.new_reader(reader))
+            if settings.lines and not self._takes_bytes
+            else chain.new_reader(reader)
+        )
         tracker = chain.languages.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
         self._assembler = Assembler(tracker, first_clause)
         self._planner = Planner(chain.styles, settings)
-        self._stages: dict[str, Stage] = {
-            name: installed().build("stage", name) for name in chain.stages
+        self._stages = {
+            name: CheckedStage(name, settings.stage_options.get(name, {})) for name in chain.stages
         }
 
     def batches(self, piece: str) -> Iterator[list[Sentence]]:
@@ -117,18 +126,52 @@ class Run:
             if sentences := self.read(piece[at : at + BATCH]):
                 yield self.analyse(sentences)
 
+    def file_batches(self, file: BinaryIO) -> Iterator[list[Sentence]]:
+        """The sentences that a reader of bytes finishes."""
+        with blaming("reader", self._reader_name):
+            events = iter(self._reader.read(file))
+        batch: list[Sentence] = []
+        size = 0
+        while some := self._next_events(events):
+            sentences = self._take(iter, some)
+            batch += sentences
+            size += sum(len(each.text) for each in sentences)
+            if size >= BATCH:
+                yield self.analyse(batch)
+                batch, size = [], 0
+        if batch := batch + self._assembler.finish("sentence"):
+            yield self.analyse(batch)
+
+    def _next_events(self, events: Iterator[Event]) -> list[Event]:
+        with blaming("reader", self._reader_name):
+            return list(islice(events, _EVENTS))
+
+    def _take(
+        self, read: Callable[[Any], Iterable[Event | Sentence]], given: Any
+    ) -> list[Sentence]:
+        try:
+            sentences = self._assembler.take(read(given))
+            if self._assembler.passes_analyses:
+                for sentence in sentences:
+                    check_sentence(sentence)
+        except Exception as error:  # `blaming` would cost a tenth of a short piece's time
+            raise failure("reader", self._reader_name, error)  # noqa: B904 (it has its cause)
+        return sentences
+
     def read(self, piece: str) -> list[Sentence]:
         """The sentences that a piece finishes, not yet analysed."""
         if not isinstance(piece, str):
             raise TypeError(f"text must be str, not {type(piece).__name__}")
+        if self._takes_bytes:
+            raise IntoneError(f"{self._reader_name} is read from a file, not from text")
         if len(piece) <= _SLICE:
-            return self._assembler.take(self._reader.feed(piece))
+            return self._take(self._reader.feed, piece)
         slices = (piece[at : at + _SLICE] for at in range(0, len(piece), _SLICE))
         return [sentence for each in slices for sentence in self.read(each)]
 
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""
-        sentences = self._assembler.take(self._reader.flush(final))
+        sentences = [] if self._takes_bytes else self._take(self._reader.flush, final)
         sentences += self._assembler.finish("sentence")
         self._assembler.expect_opening()
         return sentences
@@ -180,9 +223,6 @@ class Run:
                 sentence.prosody = prosody
 
     def _run_stage(self, name: str, sentences: list[Sentence]) -> list[Sentence]:
-        try:
-            self._stages[name].process(sentences)
-        except Exception as error:
-            raise IntoneError(f"stage {name!r} failed: {describe(error)}") from error
+        self._stages[name].process(sentences)
         # It may have changed a text or a language.
         return self._chain.languages.tokenize(sentences)

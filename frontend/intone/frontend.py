@@ -1,19 +1,23 @@
 """The library's entry point."""
 
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO
 
 from intone.chain import Chain, Run
 from intone.classify.classifying import Classifying
 from intone.data import Analysis, Sentence
+from intone.events import BookInfo
 from intone.prosody.styles import load_styles
-from intone.registry import installed
+from intone.read.inputs import Input, open_input
+from intone.registry import blaming
 from intone.settings import File, Settings, load_settings
-from intone.ssml import Renderer
-from intone.stream import Stream, stream_async
+from intone.stream import Item, Stream, stream_all, stream_async
 from intone.words.loaded_languages import LoadedLanguages
+from intone.write import writer_for
 
-Source = str | Iterable[str]
+Source = str | Iterable[str] | Input
+Pieces = AsyncIterable[str] | Iterable[str]
 
 
 class Frontend:
@@ -37,7 +41,7 @@ class Frontend:
             if like and unchanged("task", "classifier", "model", "options")
             else Classifying(settings)
         )
-        self.renderer = Renderer(installed().build("dialect", settings.dialect), settings)
+        self.writer = writer_for(settings)
         self._chain = Chain(
             settings, self.languages, self._classifying, load_styles(settings.styles)
         )
@@ -62,11 +66,11 @@ class Frontend:
 
     def ssml(self, text: str) -> str:
         """One SSML document, or an error if that is over the dialect's limit."""
-        return "".join(self.renderer.document(self.batches(text)))
+        return "".join(self.writer.document(self.batches(text)))
 
     def requests(self, text: Source) -> Iterator[str]:
-        """Complete SSML documents, as few as the dialect's limit allows."""
-        return self.renderer.requests(self.batches(text))
+        """Complete requests, as few as the dialect's limit allows."""
+        return self.writer.requests(self.batches(text))
 
     def analyze(self, text: str) -> Analysis:
         """Every sentence with its feeling, label, prosody and words."""
@@ -86,25 +90,67 @@ class Frontend:
 
         One with no text only carries markup of SSML input, such as a lone `<audio>`.
         """
-        run = self._chain.start()
+        run = self._chain.start(reader=text.reader if isinstance(text, Input) else None)
+        if isinstance(text, Input):
+            if text.file:
+                yield from run.file_batches(text.file)
+            text = text.pieces
         for piece in (text,) if isinstance(text, str | bytes) else text:
             yield from run.batches(piece)
         if last := run.flush(final=True):
             yield last
 
-    def open_stream(self, *, first_clause: bool | None = None) -> Stream:
+    def read(
+        self, file: File | BinaryIO, *, encoding: str | None = None
+    ) -> Iterator[list[Sentence]]:
+        """`batches` of a file, through the reader that its name or content asks for."""
+        with open_input(file, self.settings, encoding=encoding) as source:
+            yield from self.batches(source)
+
+    def info(self, file: File | BinaryIO) -> BookInfo:
+        """A book's title, author and cover, as far as its file has them."""
+        with open_input(file, self.settings) as source:
+            info = source.file and getattr(self._chain.new_reader(source.reader), "info", None)
+            with blaming("reader", source.reader):
+                return info(source.file) if info else BookInfo()
+
+    def open_stream(self, *, first_clause: bool | None = None) -> Stream[str]:
         """A stream to feed from callbacks. With `first_clause`, the opening clause leaves early."""
-        return Stream(lambda: self._chain.start(first_clause), self.renderer)
+        return Stream(partial(self._chain.start, first_clause), self.writer.each)
+
+    def open_item_stream(self, *, first_clause: bool | None = None) -> Stream[Item]:
+        """`open_stream`, but each request comes with what it speaks."""
+        return Stream(
+            partial(self._chain.start, first_clause),
+            lambda sentences, lang: list(map(Item.of, self.writer.paired(sentences, lang))),
+        )
+
+    def open_sentence_stream(self, *, first_clause: bool | None = None) -> Stream[Sentence]:
+        """`open_stream`, but it gives the analysed sentences."""
+        return Stream(partial(self._chain.start, first_clause), lambda sentences, _: sentences)
 
     def stream(self, pieces: Iterable[str], *, first_clause: bool | None = None) -> Iterator[str]:
-        """A complete SSML document for each sentence, as soon as its end is certain."""
-        stream = self.open_stream(first_clause=first_clause)
-        for piece in pieces:
-            yield from stream.feed(piece)
-        yield from stream.close()
+        """A complete request for each sentence, as soon as its end is certain."""
+        return stream_all(self.open_stream(first_clause=first_clause), pieces)
+
+    def items(self, pieces: Iterable[str], *, first_clause: bool | None = None) -> Iterator[Item]:
+        """`stream`, but each request comes with what it speaks."""
+        return stream_all(self.open_item_stream(first_clause=first_clause), pieces)
 
     def astream(
-        self, pieces: AsyncIterable[str] | Iterable[str], *, first_clause: bool | None = None
+        self, pieces: Pieces, *, first_clause: bool | None = None
     ) -> AsyncGenerator[str, None]:
         """`stream` for asyncio. It never blocks the event loop."""
         return stream_async(self.open_stream(first_clause=first_clause), pieces)
+
+    def aitems(
+        self, pieces: Pieces, *, first_clause: bool | None = None
+    ) -> AsyncGenerator[Item, None]:
+        """`items` for asyncio."""
+        return stream_async(self.open_item_stream(first_clause=first_clause), pieces)
+
+    def asentences(
+        self, pieces: Pieces, *, first_clause: bool | None = None
+    ) -> AsyncGenerator[Sentence, None]:
+        """Each analysed sentence as soon as its end is certain, for asyncio."""
+        return stream_async(self.open_sentence_stream(first_clause=first_clause), pieces)

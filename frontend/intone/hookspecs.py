@@ -18,7 +18,10 @@ def register_languages(register: Register) -> None:
 
 @hookspec
 def register_readers(register: Register) -> None:
-    """`factory(settings)` gives an `intone.events.Reader`, for one input."""
+    """`factory(settings)` gives an `intone.events.Reader`, for one input.
+
+    Wrapped in an `intone.events.ReaderKind`, it names its files, and may take their bytes.
+    """
 
 
 @hookspec
@@ -28,7 +31,7 @@ def register_classifiers(register: Register) -> None:
 
 @hookspec
 def register_stages(register: Register) -> None:
-    """`factory()` gives an object with `process(sentences)`, for one input."""
+    """`factory(**options)` gives an object with `process(sentences)`, for one input."""
 
 
 @hookspec

@@ -1,7 +1,8 @@
 """Finds plugins, and what they register, by name."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import entry_points
@@ -30,6 +31,26 @@ class Entry:
 def describe(error: BaseException) -> str:
     """Someone else's exception, on one line."""
     return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def failure(kind: str, name: str, error: Exception) -> IntoneError:
+    """The one line for what a plugin raised. An `IntoneError` is its own word to the user."""
+    if isinstance(error, IntoneError):
+        return error
+    blamed = IntoneError(f"{kind} {name!r} failed: {describe(error)}")
+    blamed.__cause__ = error
+    return blamed
+
+
+@contextmanager
+def blaming(kind: str, name: str, but: type[Exception] = IntoneError) -> Iterator[None]:
+    """Whatever the block raises becomes an `IntoneError` that names the plugin."""
+    try:
+        yield
+    except but:
+        raise
+    except Exception as error:
+        raise failure(kind, name, error)  # noqa: B904 (it has its cause)
 
 
 class Registry:
@@ -76,11 +97,13 @@ class Registry:
             raise IntoneError(f"{kind} {name!r} is registered by both {origins}; uninstall one")
         return matches[0].factory
 
-    def build(self, kind: str, name: str) -> Any:
-        """Call a factory that takes no arguments. If it fails, the error names it."""
+    def build(self, kind: str, name: str, /, *arguments: Any, **options: Any) -> Any:
+        """Call a factory. If it fails, the error names it."""
         factory = self.get(kind, name)
         try:
-            return factory()
+            return factory(*arguments, **options)
+        except IntoneError:
+            raise
         except Exception as error:
             raise IntoneError(f"{kind} {name!r} failed to start: {describe(error)}") from error
 

@@ -1,32 +1,56 @@
 """Text that arrives piece by piece."""
 
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Iterator, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from intone.chain import BATCH, Run
-from intone.data import Sentence
-from intone.ssml import Renderer
+from intone.data import Emotion, Prosody, Sentence
+from intone.write import Request
+
+T = TypeVar("T")
 
 # Reading a piece this short takes less time than handing it to a thread.
 _QUICK_PIECE = 200
 
 
-class Stream:
-    """Turns pieces into a complete SSML document for each sentence. For one thread at a time."""
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A request for a synthesizer, with what it speaks."""
 
-    def __init__(self, start: Callable[[], Run], renderer: Renderer) -> None:
+    request: str
+    text: str  # as spoken, without markup
+    start: int  # code points into the input
+    end: int
+    emotion: Emotion
+    prosody: Prosody
+    sentence: Sentence  # or the stretch of one, if the dialect needs several requests for it
+
+    @classmethod
+    def of(cls, request: Request) -> "Item":
+        body, each = request
+        return cls(body, each.text, each.start, each.end, each.emotion, each.prosody, each)
+
+
+class Stream(Generic[T]):
+    """Turns pieces into a result for each sentence. For one thread at a time."""
+
+    def __init__(
+        self, start: Callable[[], Run], spell: Callable[[list[Sentence], str | None], list[T]]
+    ) -> None:
         self._start = start
-        self._renderer = renderer
+        self._spell = spell  # also given the language that the input began in
         self.reset()
 
-    def feed(self, piece: str) -> list[str]:
-        """The documents that this piece finishes."""
+    def feed(self, piece: str) -> list[T]:
+        """The results that this piece finishes."""
         if len(piece) > BATCH:
-            return [each for batch in self._run.batches(piece) for each in self._documents(batch)]
+            return [each for batch in self._run.batches(piece) for each in self._results(batch)]
         sentences = self._run.read(piece)
         return self._render(sentences) if sentences else []
 
-    async def afeed(self, piece: str) -> list[str]:
+    async def afeed(self, piece: str) -> list[T]:
         """`feed` for asyncio. Analysis runs in a thread, since it may load a language's models."""
         from asyncio import to_thread
 
@@ -35,14 +59,14 @@ class Stream:
         sentences = self._run.read(piece)
         return await to_thread(self._render, sentences) if sentences else []
 
-    def flush(self) -> list[str]:
+    def flush(self) -> list[T]:
         """Whatever was pending. The stream goes on, in the same language."""
-        return self._documents(self._run.flush(final=False))
+        return self._results(self._run.flush(final=False))
 
-    def close(self) -> list[str]:
+    def close(self) -> list[T]:
         """Whatever was pending, as the input's end. What is fed next is a new input."""
         try:
-            return self._documents(self._run.flush(final=True))
+            return self._results(self._run.flush(final=True))
         finally:
             self.reset()
 
@@ -51,27 +75,34 @@ class Stream:
         self._run = self._start()
         self._first_lang: str | None = None
 
-    def _render(self, sentences: list[Sentence]) -> list[str]:
-        return self._documents(self._run.analyse(sentences))
+    def _render(self, sentences: list[Sentence]) -> list[T]:
+        return self._results(self._run.analyse(sentences))
 
-    def _documents(self, sentences: list[Sentence]) -> list[str]:
+    def _results(self, sentences: list[Sentence]) -> list[T]:
         if sentences and self._first_lang is None:
             self._first_lang = sentences[0].lang
-        return self._renderer.each(sentences, self._first_lang)
+        return self._spell(sentences, self._first_lang)
+
+
+def stream_all(stream: Stream[T], pieces: Iterable[str]) -> Iterator[T]:
+    """The results of pieces as they arrive."""
+    for piece in (pieces,) if isinstance(pieces, str) else pieces:
+        yield from stream.feed(piece)
+    yield from stream.close()
 
 
 async def stream_async(
-    stream: Stream, pieces: AsyncIterable[str] | Iterable[str]
-) -> AsyncGenerator[str, None]:
-    """The documents of pieces as they arrive. If it is stopped, it closes a generator of them."""
+    stream: Stream[T], pieces: AsyncIterable[str] | Iterable[str]
+) -> AsyncGenerator[T, None]:
+    """The results of pieces as they arrive. If it is stopped, it closes a generator of them."""
     from asyncio import to_thread
 
     async with aclosing(_arriving(pieces)) as source:
         async for piece in source:
-            for document in await stream.afeed(piece):
-                yield document
-    for document in await to_thread(stream.close):
-        yield document
+            for result in await stream.afeed(piece):
+                yield result
+    for result in await to_thread(stream.close):
+        yield result
 
 
 async def _arriving(pieces: AsyncIterable[str] | Iterable[str]) -> AsyncGenerator[str, None]:
@@ -85,7 +116,7 @@ async def _arriving(pieces: AsyncIterable[str] | Iterable[str]) -> AsyncGenerato
             if isinstance(pieces, AsyncGenerator):
                 await pieces.aclose()
     elif isinstance(pieces, Sequence):
-        for piece in pieces:
+        for piece in (pieces,) if isinstance(pieces, str) else pieces:
             yield piece
     else:
         remaining = iter(pieces)  # it may block, as a socket's reader does

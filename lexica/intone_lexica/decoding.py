@@ -1,12 +1,12 @@
 """Bytes to text: the one place where an encoding is chosen.
 
-Bytes that mean the same in every encoding still in question are passed on at once. The choice
-falls at the first byte that does not, so it needs a window of the input and never all of it.
+ASCII is passed on at once. The choice falls at the first other byte, and needs only a window of
+the input from there.
 """
 
 import codecs
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Literal
 
@@ -17,7 +17,7 @@ Lookahead = Literal["window", "line", "none"]
 
 _WINDOW = 1 << 16
 _HEAD = 512
-_CONTEXT = 4
+_CONTEXT = 40  # ASCII bytes before the window; many more would outvote a lone accent
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"PK\x03\x04": "a Word, EPUB or other zip-based file",
@@ -35,17 +35,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_GREEK_OR_WESTERN = re.compile(rb"[\xa1\xa2\xaa\xaf\xb4\xb8-\xba\xbc\xbe-\xff]")
-_WHOLLY_NOT_ASCII = re.compile(rb"(?<![A-Za-z\xb8-\xff])[\xa2\xb8-\xfe]{2,}(?![A-Za-z\xb8-\xff])")
-_IN_CONTEXT = re.compile(rb"(?s).{0,%d}[\x80-\xff]+.{0,%d}" % (_CONTEXT, _CONTEXT))
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-
-
-def refuse_binary(start: bytes, *, name: str) -> None:
-    """Raise if a file or a stream that begins with `start` is a known format that is not text."""
-    for signature, what in _NOT_TEXT.items():
-        if start.startswith(signature):
-            raise IntoneError(f"{name} is {what}, not text: save it as plain text first")
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
 
 
 def codec_name(encoding: str) -> str:
@@ -80,19 +70,20 @@ class _Input:
         self._chunks, self._name, self._lookahead = chunks, name, lookahead
         self._held = bytearray()
         self._passed = 0  # how many bytes came before those held
-        self._before = b""  # and the last of them
 
     def pieces(self, encoding: str | None) -> Iterator[str]:
         encoding = self._from_head(encoding and codec_name(encoding))
-        if not encoding:
-            if not (yield from self._pass_until(_NOT_ASCII, "ascii")):
-                return
-            if self._is_utf8():
-                encoding = "utf-8"
-            elif (yield from self._pass_until(_GREEK_OR_WESTERN, "cp1252")):
-                encoding = _code_page(self._before + self._window(_WINDOW))
-            else:
-                return
+        opening = before = b""
+        while not encoding and (self._held or self._read()):
+            found = None if self._held.isascii() else _NOT_ASCII.search(self._held)
+            plain = bytes(self._held[: found.start() if found else None])
+            del self._held[: len(plain)]
+            self._passed += len(plain)
+            opening += plain[: _HEAD - len(opening)]
+            before = (before + plain[-_CONTEXT:])[-_CONTEXT:]
+            yield plain.decode()
+            encoding = found and self._chosen(opening, before)
+        encoding = encoding or "utf-8"
         decoder = codecs.getincrementaldecoder(encoding)()
         for chunk in chain([bytes(self._held)], self._chunks):
             yield self._decode(decoder, chunk, encoding)
@@ -117,7 +108,9 @@ class _Input:
         least = 0 if self._lookahead == "none" else _HEAD
         self._window(least, or_line=self._lookahead == "line")
         head = bytes(self._held[:_HEAD])
-        refuse_binary(head, name=self._name)
+        for signature, what in _NOT_TEXT.items():
+            if head.startswith(signature):
+                raise IntoneError(f"{self._name} is {what}, not text: save it as plain text first")
         for mark, marked in _MARKS.items():
             if head.startswith(mark):
                 del self._held[: len(mark)]
@@ -130,31 +123,22 @@ class _Input:
                 return "utf-16-be" if even > odd else "utf-16-le"
         return "utf-16-le" if encoding == "utf-16" else encoding
 
-    def _pass_until(self, doubt: re.Pattern[bytes], encoding: str) -> Generator[str, None, bool]:
-        """Decode up to the first byte in doubt, and tell whether there is one."""
-        decoder = codecs.getincrementaldecoder(encoding)()
-        while self._held or self._read():
-            found = None if self._held.isascii() else doubt.search(self._held)
-            certain = bytes(self._held[: found.start() if found else None])
-            del self._held[: len(certain)]
-            self._before = (self._before + certain[-_CONTEXT:])[-_CONTEXT:]
-            yield self._decode(decoder, certain, encoding)
-            if found:
-                return True
-        return False
-
-    def _is_utf8(self) -> bool:
-        """Whether the bytes held begin UTF-8, be it damaged. Raises if they are not text at all."""
+    def _chosen(self, opening: bytes, before: bytes) -> str:
+        if declared := _DECLARED.match(opening):
+            return codec_name(declared[1].decode())
         if self._lookahead == "none":
-            return True
+            return "utf-8"
         if self._lookahead == "line" and _reads_as_utf8(self._window(_WINDOW, or_line=True)):
-            return True
-        window = self._window(_WINDOW)
-        if _reads_as_utf8(window):
-            return True
-        if len(_CONTROL.findall(window)) > 1 + len(window) / 50:
+            return "utf-8"
+        if _reads_as_utf8(window := self._window(_WINDOW)):
+            return "utf-8"
+        import chardet
+
+        markup = opening if opening.startswith(b"<") else b""  # HTML may name its encoding
+        found = chardet.detect(markup + before + window, prefer_superset=True)["encoding"]
+        if found is None:
             raise IntoneError(f"{self._name} is binary, not text")
-        return False
+        return found
 
     def _decode(
         self, decoder: codecs.IncrementalDecoder, chunk: bytes, encoding: str, final: bool = False
@@ -177,19 +161,3 @@ def _reads_as_utf8(window: bytes) -> bool:
     text, _ = codecs.utf_8_decode(window, "surrogateescape", len(window) < _WINDOW)
     valid = text.encode("utf-8", "ignore").decode()
     return len(text) - len(valid) <= (len(valid) - len(valid.encode("ascii", "ignore"))) / 2
-
-
-def _code_page(window: bytes) -> str:
-    """Windows-1252 or Windows-1253. Unrestricted, the detector misreads short Portuguese files."""
-    from charset_normalizer import from_bytes
-
-    # The detector samples a long input and guesses at a short one, so it gets the bytes in doubt,
-    # as often as it takes.
-    sample = b" ".join(_IN_CONTEXT.findall(window))[:2000] + b" "
-    best = from_bytes(
-        sample * (1 + 200 // len(sample)),
-        cp_isolation=["cp1252", "cp1253"] if _WHOLLY_NOT_ASCII.search(window) else ["cp1252"],
-        threshold=9,
-        preemptive_behaviour=False,
-    ).best()
-    return best.encoding if best else "cp1252"

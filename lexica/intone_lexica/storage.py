@@ -1,5 +1,6 @@
 """Writing files safely, and the container that holds every stored lexicon and model."""
 
+import glob
 import json
 import os
 import stat
@@ -39,7 +40,7 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield device
         return
     target = named.resolve()
-    temporary = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.tmp")
+    temporary = target.with_name(f"{_hidden(target)}{os.urandom(6).hex()}.tmp")
     try:
         file = temporary.open("xb")
     except OSError as error:
@@ -52,6 +53,17 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def discard_unfinished(path: str | os.PathLike[str]) -> None:
+    """Remove what `atomic_write` left behind in a process that was killed."""
+    target = Path(path).resolve()
+    for temporary in target.parent.glob(f"{glob.escape(_hidden(target))}{'?' * 12}.tmp"):
+        temporary.unlink(missing_ok=True)
+
+
+def _hidden(target: Path) -> str:
+    return f".{target.name.encode(errors='replace')[:200].decode(errors='ignore')}."
 
 
 def save_arrays(

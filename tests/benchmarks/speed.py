@@ -67,7 +67,7 @@ def started(spoken="en", **options):
 
 def words_a_second(text, spoken="en", **options):
     frontend = started(spoken, **options)
-    convert = (lambda t: list(frontend.requests(t))) if frontend.renderer.limited else frontend.ssml
+    convert = (lambda t: list(frontend.requests(t))) if frontend.writer.limited else frontend.ssml
     return len(text.split()) / seconds(convert, text)
 
 

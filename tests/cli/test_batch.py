@@ -43,14 +43,14 @@ def test_a_bad_file_is_reported_and_does_not_stop_the_rest(intone, files):
 
 def test_names_that_collide_are_told_apart():
     paths = ["a/x.txt", "a/x.md", "a/y.txt", "b/Y.txt", "z.txt", "c/d/w.txt", "e/d/w.txt"]
-    assert output_names([*map(Path, paths)], "ssml") == [
+    assert output_names([*map(Path, paths)], ".ssml") == [
         f"{name}.ssml" for name in ("x.txt", "x.md", "a-y", "b-Y", "z", "w-1", "w-2")
     ]
 
 
 @given(st.lists(st.from_regex(r"/([ab]/){0,2}(a-)?[xX](-1)?(\.txt|\.md){0,2}", fullmatch=True)))
 def test_no_two_outputs_share_a_name(paths):
-    assert len({name.lower() for name in output_names([*map(Path, paths)], "ssml")}) == len(paths)
+    assert len({name.lower() for name in output_names([*map(Path, paths)], ".ssml")}) == len(paths)
 
 
 def test_an_input_in_the_output_folder_is_kept(intone, files):

@@ -1,9 +1,12 @@
 """The `intone` command."""
 
+import errno
 import gc
 import logging
 import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -12,8 +15,8 @@ from intone_lexica.errors import IntoneError
 
 # Each is `intone.cli.<name>.<name>`, imported only when it runs, so that help is instant.
 _COMMANDS = {
-    "convert": "Turn text into SSML or JSON Lines (the default).",
-    "speak": "Write a WAV through a speech engine.",
+    "convert": "Turn text into SSML, requests or an analysis (the default).",
+    "speak": "Write sound or an audiobook through a speech engine.",
     "explain": "Show which words drove each sentence.",
     "train": "Train a classifier on labelled text.",
     "evaluate": "Cross-validate and compare classifiers.",
@@ -70,6 +73,8 @@ def complaint(error: Exception) -> str:
     """The one line that a user sees for bad input."""
     if isinstance(error, click.ClickException):
         message = error.format_message()
+    elif isinstance(error, OSError) and error.errno == errno.EBADF and not error.filename:
+        message = "standard output is closed"
     elif isinstance(error, OSError) and error.strerror:
         message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     else:
@@ -77,7 +82,19 @@ def complaint(error: Exception) -> str:
     return "intone: " + " ".join(message.splitlines())
 
 
+def _stop(number: int, frame: object) -> None:
+    """Leave as an exception does, so that temporary files and workers are cleared away."""
+    signal.signal(number, signal.SIG_IGN)  # a second one must not cut that short
+    sys.exit(128 + number)
+
+
 def main() -> None:
+    if sys.stdout is None:
+        # Opened for reading, it takes the free descriptor, and a write fails with the cause.
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _stop)
     # Output is UTF-8 in any locale.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # The chain makes no cycles, and looking for them takes a fifth of spaCy's import.
@@ -91,6 +108,8 @@ def main() -> None:
     except (click.ClickException, IntoneError, OSError) as error:
         click.echo(complaint(error), err=True)
         status = getattr(error, "exit_code", 1)
+        with suppress(OSError):
+            sys.stdout.close()  # what it could not write must not fail again at exit
     except (click.Abort, KeyboardInterrupt):
         status = 130
     gc.freeze()  # nor is it worth looking for them on the way out

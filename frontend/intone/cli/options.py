@@ -17,7 +17,16 @@ Command = Callable[..., Any]
 LANGUAGE = ("lang", "fallback_lang")
 READING = ("from_", "encoding", "lines", "code_blocks", "urls", "emoji", "actions", "front_matter")
 CLASSIFYING = ("task", "classifier", "model", "options", "lexicon")
-PROSODY = ("styles", "expressiveness", "narration", "dialogue", "speed", "spell_out", "stages")
+PROSODY = (
+    "styles",
+    "expressiveness",
+    "narration",
+    "dialogue",
+    "speed",
+    "spell_out",
+    "stages",
+    "stage_options",
+)
 RENDERING = (
     "dialect",
     "voice",
@@ -45,6 +54,16 @@ def typed_pairs(pairs: Sequence[str]) -> dict[str, Any]:
     return typed
 
 
+def _by_stage(pairs: Sequence[str]) -> dict[str, dict[str, Any]]:
+    stages: dict[str, dict[str, Any]] = {}
+    for dotted, value in typed_pairs(pairs).items():
+        name, _, key = dotted.rpartition(".")
+        if not name or not key:
+            raise click.BadParameter(f"{dotted!r} is not NAME.KEY")
+        stages.setdefault(name, {})[key] = value
+    return stages
+
+
 def _option(
     flag: str, metavar: str | None, text: str, **how: Any
 ) -> Callable[[str], Callable[[Command], Command]]:
@@ -58,7 +77,9 @@ _OPTIONS = {
     "lang": _option("--lang", "TAG", "auto (default), en, de, el, pt, es, or a tag such as pt-BR."),
     "fallback_lang": _option("--fallback-lang", "TAG", "For text too short to tell. Default: en."),
     "from_": _option(
-        "--from", "FORMAT", "text, markdown, ssml or jsonl. Default: by extension, else text."
+        "--from",
+        "FORMAT",
+        "text, markdown, html, epub, docx, subtitles, ssml or jsonl. Default: told by the file.",
     ),
     "encoding": _option("--encoding", "NAME", "Of the input. Default: detected."),
     "lines": _switch("--lines/--no-lines", None, "Each input line is an utterance of its own."),
@@ -91,10 +112,18 @@ _OPTIONS = {
         "--spell-out/--no-spell-out", None, "Numbers and dates as words. Default: where needed."
     ),
     "stages": _option("--stage", "NAME", "A plugin's extra step; repeatable.", multiple=True),
+    "stage_options": _option(
+        "--stage-option",
+        "NAME.KEY=VALUE",
+        "For a stage.",
+        multiple=True,
+        callback=lambda _context, _parameter, pairs: _by_stage(pairs) or None,
+    ),
     "dialect": _option(
         "--dialect",
         "NAME",
-        "w3c (default), w3c-1.0, espeak, polly, polly-neural, azure, google, alexa or marytts.",
+        "w3c (default), w3c-1.0, espeak, polly, polly-neural, azure, google, alexa, marytts, "
+        "elevenlabs, cartesia, gemini, inworld, fish or plain.",
     ),
     "voice": _option("--voice", "NAME", "The synthesizer's voice."),
     "dialogue_voice": _option("--dialogue-voice", "NAME", "The voice of quoted speech."),
@@ -121,30 +150,23 @@ class Options:
 
         return load_settings(**self.given | fixed)
 
+    def files(self) -> list[str]:
+        """What no output may replace, beyond the files that the settings name."""
+        return [self.config] if self.config else []
+
     def frontend(self, **fixed: Any) -> "Frontend":
         from intone.frontend import Frontend
 
         return Frontend(**self.given | fixed)
 
-    def reader(self, path: str | Path) -> str:
-        """The reader that was asked for, or else the one for the file's extension."""
-        from intone.read.inputs import reader_for
-
-        return str(self.given.get("from_") or reader_for(path))
-
     def inputs(
-        self, frontend: "Frontend", files: Sequence[str | Path], *, live: bool = False
+        self, frontend: "Frontend", files: Sequence[str | Path]
     ) -> Iterator[tuple["Frontend", Iterator[str]]]:
-        """For each file, or else standard input: a front end with its reader, and its text."""
-        from intone.read.inputs import STDIN, read_pieces
+        from intone.read.inputs import STDIN, open_input
 
         for path in files or [STDIN]:
-            if (reader := self.reader(path)) != frontend.settings.from_:
-                frontend = frontend.with_options(from_=reader)
-            yield (
-                frontend,
-                read_pieces(path, encoding=self.encoding, live=live, lines=frontend.settings.lines),
-            )
+            with open_input(path, frontend.settings, encoding=self.encoding) as source:
+                yield frontend.with_options(from_=source.reader), iter(source.pieces)
 
 
 def _read_config(
@@ -187,6 +209,11 @@ def main_options(*names: str) -> Callable[[Command], Command]:
             given = config | {name: flag for name, flag in flags.items() if flag not in (None, ())}
             if flags.get("options"):
                 given["options"] = config.get("options", {}) | flags["options"]
+            if flags.get("stage_options"):
+                filed = config.get("stage_options", {})
+                given["stage_options"] = filed | {
+                    name: filed.get(name, {}) | own for name, own in flags["stage_options"].items()
+                }
             encoding, path = given.pop("encoding", None), given.pop("config", None)
             if encoding is not None:
                 from intone_lexica.decoding import codec_name

@@ -7,7 +7,7 @@ from intone.registry import KINDS, installed
 
 @click.command()
 def plugins() -> None:
-    """List every language, reader, classifier, stage, dialect and engine, with its origin."""
+    """List what every plugin offers, from languages to engines, with its origin."""
     registry = installed()
     entries = sorted(registry.entries, key=lambda entry: (KINDS.index(entry.kind), entry.name))
     width = max(len(entry.name) for entry in entries)

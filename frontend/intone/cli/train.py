@@ -1,13 +1,11 @@
 """`intone train`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
 from intone.cli.options import LANGUAGE, Command, Options, main_options
 from intone.cli.progress import progress
-from intone_lexica.errors import IntoneError
 
 
 def labelled_data(command: Command) -> Command:
@@ -42,16 +40,17 @@ def train(
 ) -> None:
     """Train a classifier on DATA: CSV, TSV, xlsx or JSON Lines with a text and a label column."""
     from intone import training
+    from intone.write.output_files import Protected
 
+    # A configuration file may name the very model that is about to be made.
+    settings = options.settings(model=None)
+    Protected([data, *options.files()], settings).check(output)
     examples = training.read_examples(
         data, text_column=text_column, label_column=label_column, encoding=options.encoding
     )
-    if Path(output).exists() and Path(output).samefile(data):
-        raise IntoneError(f"{output} is the training data: name another file with -o")
     if splits:
         examples = examples.of_splits(splits)
-    # A configuration file may name the very model that is about to be made.
     with progress("Training", None):
-        training.train(examples, options.settings(model=None), output)
+        training.train(examples, settings, output)
     classes = ", ".join(f"{label!r} {count}" for label, count in sorted(examples.classes().items()))
     click.echo(f"Trained on {len(examples.texts)} rows ({classes}); wrote {output}", err=True)

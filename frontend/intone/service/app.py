@@ -124,7 +124,7 @@ def create_app(
         body = await read_body(request, schemas.SsmlRequest, bounds)
         chosen = await frontends.get(body)
         documents = await frontends.answer(
-            chosen, body.text, lambda batches: list(chosen.renderer.requests(batches))
+            chosen, body.text, lambda batches: list(chosen.writer.requests(batches))
         )
         return _json(to_json({"documents": documents}))
 

@@ -40,7 +40,7 @@ async def serve_stream(socket: WebSocket, frontends: Frontends, limits: Limits) 
 
 
 async def _converse(
-    socket: WebSocket, stream: Stream, frontends: Frontends, limits: Limits
+    socket: WebSocket, stream: Stream[str], frontends: Frontends, limits: Limits
 ) -> None:
     # What the stream may still hold: the last message that finished a sentence, and all since.
     last = since = 0
@@ -61,7 +61,7 @@ async def _converse(
         await asyncio.sleep(0)  # a backlog of messages is received without a pause for others
 
 
-def _apply(stream: Stream, message: StreamMessage) -> list[str]:
+def _apply(stream: Stream[str], message: StreamMessage) -> list[str]:
     if message.event == "reset":
         stream.reset()
     documents = stream.feed(message.text)

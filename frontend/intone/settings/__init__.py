@@ -19,11 +19,11 @@ COMMANDS = ("convert", "speak", "explain", "train", "evaluate", "serve")
 COMMAND_OPTIONS = frozenset(
     {"encoding", "to", "output", "stream", "jobs", "engine", "engine_voice", "host", "port"}
     | {"max_body", "text_column", "label_column", "split", "folds", "seed", "json"}
-    | {"add_split", "as_is"}
+    | {"add_split", "as_is", "chapters"}
 )
 """What a configuration file may hold for the commands alone."""
 
-_PATHS = ("lexicon", "model", "styles", "output")
+_PATHS = ("lexicon", "model", "styles", "output", "timings")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Settings:
 
     lang: str = "auto"
     fallback_lang: str = "en"
-    from_: str = "text"
+    from_: str = "auto"  # a file's reader is told by its name or content; a string is text
     lines: bool = False
     first_clause: bool = False
     abbreviations: Sequence[str] = ()
@@ -49,6 +49,7 @@ class Settings:
     model: File | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     stages: Sequence[str] = ()
+    stage_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by stage
 
     styles: File | Mapping[str, Mapping[str, float]] | None = None
     expressiveness: float = 1.0
@@ -69,6 +70,11 @@ class Settings:
     def __post_init__(self) -> None:
         for name, check in _CHECKS.items():
             object.__setattr__(self, name, check(getattr(self, name), name.rstrip("_")))
+
+    def files(self) -> list[tuple[str, File]]:
+        """The options that name a file, each with its path."""
+        named = ((name, getattr(self, name)) for name in ("lexicon", "model", "styles"))
+        return [(name, value) for name, value in named if _is_path(name, value)]
 
     def changed(self, **options: Any) -> "Settings":
         """These settings but for those options, in any of their spellings."""
@@ -123,6 +129,7 @@ _CHECKS: dict[str, value_checks.Check] = {
     "task": value_checks.choice("sentiment", "domain"),
     "classifier": _classifier,
     "options": value_checks.table_of(value_checks.anything),
+    "stage_options": value_checks.table_of(value_checks.table_of(value_checks.anything)),
     "styles": value_checks.optional(_styles),
     "pauses": value_checks.record(**dict.fromkeys(_PAUSED, _PAUSE)),
     "pronunciations": value_checks.table_of(_pronunciation),
@@ -146,6 +153,13 @@ def read_config(path: File, command: str | None = None) -> dict[str, Any]:
     return shared | own.get(command or "", {})
 
 
+def _is_path(name: str, value: Any) -> bool:
+    if not isinstance(value, str | PathLike) or value == "-":
+        return False
+    is_built_in = (name, value) == ("styles", "assistant")
+    return not is_built_in and (name in _PATHS or str(value).endswith(".onnx"))
+
+
 def _checked(table: dict[str, Any], path: Path, where: str) -> dict[str, Any]:
     """With its settings checked, and its paths taken from the file's own folder."""
     checked = {}
@@ -154,7 +168,7 @@ def _checked(table: dict[str, Any], path: Path, where: str) -> dict[str, Any]:
             value = _CHECKS.get(name, value_checks.anything)(value, name.rstrip("_"))
         except IntoneError as error:
             raise IntoneError(f"{where}: {error}") from None
-        if isinstance(value, str) and value != "-" and (name in _PATHS or value.endswith(".onnx")):
+        if _is_path(name, value):
             # Unlike pathlib, this keeps the slash that marks an output as a folder.
             value = os.path.join(path.parent, os.path.expanduser(value))  # noqa: PTH111, PTH118
         checked[name] = value

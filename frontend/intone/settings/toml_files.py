@@ -12,6 +12,7 @@ _ALIASES = {
     "from": "from_",
     "option": "options",
     "stage": "stages",
+    "stage_option": "stage_options",
 }
 
 
