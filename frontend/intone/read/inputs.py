@@ -65,9 +65,11 @@ def open_input(
             )
 
 
-def read_pieces(source: File = STDIN, *, encoding: str | None = None) -> Iterator[str]:
+def read_pieces(
+    source: File = STDIN, *, encoding: str | None = None, lines: bool = False
+) -> Iterator[str]:
     """The text of a file as it stands, whatever its name."""
-    with open_input(source, Settings(from_=PLAIN), encoding=encoding) as opened:
+    with open_input(source, Settings(from_=PLAIN, lines=lines), encoding=encoding) as opened:
         yield from opened.pieces
 
 
