@@ -1,46 +1,44 @@
-"""An engine's sentences as 16-bit sound, in chunks or in a WAV file."""
+"""An engine's sentences as chunks of 16-bit sound."""
 
-import wave
 from collections.abc import Iterable, Iterator
-from typing import IO
 
 import numpy as np
 
-from intone.audio.engine import Engine
-from intone.audio.phrasing import phrases
-from intone.audio.signals import limited
+from intone.audio.engine import Engine, TwoVoices, synthesized
+from intone.audio.phrasing import Phrase, phrases
+from intone.audio.signals import amplified, compressed, limited, resampled
 from intone.data import Sentence
-from intone_lexica.errors import IntoneError
 
 SAMPLE_BYTES = 2
-_WAV_BYTES = 2**32 - 64  # the format's sizes have 32 bits
+_BOOK_LEVEL = -18.3  # of plain speech. With its pauses, that measures -19 LUFS.
+_BOOK_CEILING = 10 ** (-3 / 20)  # a lossy encoder overshoots it, and must stay under -1 dB
+_CEILING = 0.98
 
 
-def pcm_chunks(batches: Iterable[Iterable[Sentence]], engine: Engine) -> Iterator[bytes]:
-    """The speech and pauses of `Frontend.batches`, as signed 16-bit mono samples."""
+def pcm_chunks(
+    batches: Iterable[Iterable[Sentence]], engine: Engine, *, sample_rate: int | None = None
+) -> Iterator[bytes]:
+    """The speech and pauses of `Frontend.batches`, as signed 16-bit mono samples.
+
+    They are at the engine's own sample rate unless another is given.
+    """
     for batch in batches:
         for sentence in batch:
-            for phrase in phrases(sentence):
-                if isinstance(phrase, Sentence):
-                    speech = limited(engine.synthesize(phrase), engine.sample_rate)
-                    yield (speech * 32767).round().astype(np.int16).tobytes()
-                elif phrase:
-                    yield bytes(round(phrase * engine.sample_rate) * SAMPLE_BYTES)
+            for phrase in phrases_for(engine, sentence):
+                yield pcm(phrase, engine, sample_rate or engine.sample_rate)
 
 
-def wav_seconds(sample_rate: int) -> float:
-    """How long a WAV file can be."""
-    return _WAV_BYTES / SAMPLE_BYTES / sample_rate
+def phrases_for(engine: Engine, sentence: Sentence) -> Iterator[Phrase]:
+    return filter(None, phrases(sentence, by_role=isinstance(engine, TwoVoices)))
 
 
-def write_wav(
-    file: IO[bytes], chunks: Iterable[bytes], sample_rate: int, *, max_seconds: float | None = None
-) -> None:
-    """Write the chunks of `pcm_chunks` to a file that can seek, one at a time."""
-    limit = max_seconds or wav_seconds(sample_rate)
-    with wave.open(file, "wb") as wav:
-        wav.setparams((1, SAMPLE_BYTES, sample_rate, 0, "NONE", ""))
-        for chunk in chunks:
-            if wav.tell() + len(chunk) / SAMPLE_BYTES > limit * sample_rate:
-                raise IntoneError(f"the speech is over the limit of {limit:,.0f} seconds: split it")
-            wav.writeframesraw(chunk)
+def pcm(phrase: Phrase, engine: Engine, sample_rate: int) -> bytes:
+    if not isinstance(phrase, Sentence):
+        return bytes(round(phrase * sample_rate) * SAMPLE_BYTES)
+    speech = resampled(synthesized(engine, phrase), engine.sample_rate, sample_rate)
+    if (plain_level := getattr(engine, "plain_level", None)) is None:
+        speech = limited(speech, sample_rate, _CEILING)
+    else:
+        speech = amplified(speech, _BOOK_LEVEL - plain_level)
+        speech = compressed(speech, sample_rate, _BOOK_CEILING)
+    return (speech * 32767).round().astype(np.int16).tobytes()

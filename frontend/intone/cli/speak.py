@@ -41,7 +41,7 @@ class _Script:
 
     def check(self, engine: "Engine") -> int:
         """How many characters there are to speak. What would fail after hours fails now."""
-        from intone.audio.pcm import wav_seconds
+        from intone.audio.encoding import wav_seconds
 
         seconds = wav_seconds(engine.sample_rate)
         check_language = getattr(engine, "check_language", None)

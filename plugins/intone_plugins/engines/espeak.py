@@ -11,8 +11,7 @@ from math import inf
 
 import numpy as np
 
-from intone.audio import Samples
-from intone.audio.signals import levelled, trimmed
+from intone.audio import Samples, levelled, measure_level, trimmed
 from intone.data import FLAT, Prosody, Sentence, Tag
 from intone.registry import installed
 from intone.settings import Settings
@@ -38,7 +37,12 @@ class _NoSuchVoice(IntoneError):
 
 
 class Espeak:
-    """`voice` is one of `espeak-ng --voices`, perhaps with a variant, as in `en-us+f3`."""
+    """`voice` is one of `espeak-ng --voices`, perhaps with a variant, as in `en-us+f3`.
+
+    A variant alone, such as `+f3`, applies to the voice of each sentence's language.
+    """
+
+    spells_out = True
 
     def __init__(self, voice: str | None = None) -> None:
         program = shutil.which("espeak-ng")
@@ -47,24 +51,27 @@ class Espeak:
                 "eSpeak NG is not installed: apt install espeak-ng, or brew install espeak-ng"
             )
         self._command = [program, "-m", "-b", "1", "-a", _AMPLITUDE, "--stdin", "--stdout"]
-        self._voice = voice
+        self._voice = voice or ""
         # The voice is named on the command line, and a language in the SSML would outweigh it.
         dialect = replace(installed().get("dialect", "espeak")(), root_lang=False, switch="none")
         self._renderer = Renderer(dialect, Settings(dialect="espeak"))
         self._voice_for = lru_cache(maxsize=256)(self._find_voice)
-        self.sample_rate, _ = self._run(".", voice or _LAST_RESORT)
+        self.sample_rate, _ = self._run(".", self._voice_for(_LAST_RESORT))
+        self.plain_level = measure_level(self, _LAST_RESORT)
 
     def _find_voice(self, lang: str) -> str:
+        if self._voice.partition("+")[0]:
+            return self._voice
         try:
             self._run(".", lang.lower())
         except _NoSuchVoice:
             logger.warning("eSpeak NG lacks the language %r: its English voice reads it", lang)
-            return _LAST_RESORT
-        return lang.lower()
+            return _LAST_RESORT + self._voice
+        return lang.lower() + self._voice
 
     def synthesize(self, sentence: Sentence) -> Samples:
         markup = tuple(edge for edge in sentence.markup if _is_safe(edge.tag))
-        sentence = replace(sentence, markup=markup, pause_ms=0)
+        sentence = replace(sentence, markup=markup, pause_ms=0, parts=())
         plan = sentence.prosody
         flat = self._speak(sentence, FLAT)
         if plan == FLAT or not flat.size or any(edge.tag.name == "prosody" for edge in markup):
@@ -97,8 +104,7 @@ class Espeak:
 
     def _speak(self, sentence: Sentence, prosody: Prosody) -> Samples:
         documents = self._renderer.each([replace(sentence, prosody=prosody)])
-        voice = self._voice or self._voice_for(sentence.lang)
-        return trimmed(self._run("\n".join(documents), voice)[1])
+        return trimmed(self._run("\n".join(documents), self._voice_for(sentence.lang))[1])
 
     def _run(self, ssml: str, voice: str) -> tuple[int, Samples]:
         done = subprocess.run(
@@ -109,9 +115,12 @@ class Espeak:
             raise _NoSuchVoice(f"eSpeak NG has no voice {voice!r}: espeak-ng --voices lists them")
         if done.returncode or not done.stdout.startswith(b"RIFF"):
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
-        with wave.open(io.BytesIO(done.stdout)) as wav:
-            frames = np.frombuffer(wav.readframes(len(done.stdout)), np.int16)
-            return wav.getframerate(), (frames / 32768).astype(np.float32)
+        try:
+            with wave.open(io.BytesIO(done.stdout)) as wav:
+                frames = np.frombuffer(wav.readframes(len(done.stdout)), np.int16)
+                return wav.getframerate(), frames / np.float32(32768)
+        except (EOFError, ValueError, wave.Error):
+            raise IntoneError(f"eSpeak NG's output was cut off. {complaint}".strip()) from None
 
 
 def _is_safe(tag: Tag) -> bool:

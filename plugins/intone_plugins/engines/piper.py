@@ -9,8 +9,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from intone.audio import Samples
-from intone.audio.signals import levelled
+from intone.audio import Samples, levelled, measure_level, trimmed
 from intone.data import FLAT, Sentence
 from intone.language import primary_code
 from intone.registry import describe
@@ -19,7 +18,6 @@ from intone_lexica.errors import IntoneError
 from intone_plugins.engines.piper_voices import DEFAULT_VOICE, WHERE, voice_files
 
 _MODULES = ("piper", "python_stretch", "huggingface_hub")
-_HEADROOM = 0.8  # raw peaks reach 0.6, and a sentence may be 6 dB louder
 _MOST_PHONEMES = 500  # at once: the model's memory grows with the square of their number
 _BLOCK_SECONDS = 0.08  # of the pitch shifter; its preset for music blurs consonants more
 _SPELLED = ("characters", "spell-out", "digits")
@@ -27,6 +25,8 @@ _SPELLED = ("characters", "spell-out", "digits")
 
 class Piper:
     """`voice` is a name in rhasspy/piper-voices, or the path of an .onnx file."""
+
+    spells_out = True
 
     def __init__(self, voice: str | None = None) -> None:
         if not all(map(find_spec, _MODULES)):
@@ -42,6 +42,7 @@ class Piper:
         # With noise, two readings of one sentence differ by more than most plans ask for.
         self._settings = SynthesisConfig(noise_scale=0, noise_w_scale=0)
         self.sample_rate = self._voice.config.sample_rate
+        self.plain_level = measure_level(self, self._voice.config.espeak_voice)
 
     def check_language(self, tag: str) -> None:
         own = primary_code(self._voice.config.espeak_voice)
@@ -57,7 +58,7 @@ class Piper:
             np.asarray(self._voice.phoneme_ids_to_audio(ids, self._settings)).ravel()
             for ids in map(self._voice.phonemes_to_ids, _portions(self._phonemes(sentence)))
         ]
-        flat = np.concatenate([np.zeros(0, np.float32), *parts]) * _HEADROOM
+        flat = trimmed(np.concatenate([np.zeros(0, np.float32), *parts]))
         plan = sentence.prosody
         shaped = flat
         if replace(plan, volume_db=0, range=1) != FLAT:
