@@ -39,9 +39,10 @@ def load_engine(
     return TwoVoices(engine, load_engine(name, dialogue_voice)) if dialogue_voice else engine
 
 
-def measure_level(engine: Engine, lang: str) -> float:
-    """The mean power of the engine's plain speech, in decibels from full scale."""
-    return level(synthesized(engine, Sentence(_PROBE, 0, len(_PROBE), lang)))
+def measure_level(engine: Engine, lang: str) -> float | None:
+    """The mean power of the engine's plain speech in decibels from full scale, if it makes any."""
+    speech = synthesized(engine, Sentence(_PROBE, 0, len(_PROBE), lang))
+    return level(speech) if speech.any() else None
 
 
 def check_language(engine: Engine, tag: str) -> None:

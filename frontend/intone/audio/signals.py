@@ -20,8 +20,8 @@ def trimmed(samples: Samples) -> Samples:
 
 
 def level(samples: Samples) -> float:
-    """The mean power in decibels below full scale, of sound that is not all silence."""
-    return float(10 * np.log10(np.mean(np.square(samples)) + 1e-20))
+    """The mean power in decibels from full scale."""
+    return float(10 * np.log10(np.square(samples).sum() / max(samples.size, 1) + 1e-20))
 
 
 def amplified(samples: Samples, decibels: float) -> Samples:

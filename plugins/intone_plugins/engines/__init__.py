@@ -8,3 +8,4 @@ from intone.lazy import Lazy
 def register_engines(register: Register) -> None:
     register("espeak", Lazy(f"{__name__}.espeak:Espeak"))
     register("piper", Lazy(f"{__name__}.piper:Piper"))
+    register("kokoro", Lazy(f"{__name__}.kokoro:Kokoro"))

@@ -1,11 +1,7 @@
 """Piper. It reads no SSML, so the planned numbers are applied to its sound."""
 
-import unicodedata
-from collections.abc import Iterator
 from dataclasses import replace
 from importlib.util import find_spec
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
@@ -13,14 +9,13 @@ from intone.audio import Samples, levelled, measure_level, trimmed
 from intone.data import FLAT, Sentence
 from intone.language import primary_code
 from intone.registry import describe
-from intone.ssml.tree import Nodes, grow
 from intone_lexica.errors import IntoneError
+from intone_plugins.engines.phonemes import phonemes_of, portions
 from intone_plugins.engines.piper_voices import DEFAULT_VOICE, WHERE, voice_files
 
 _MODULES = ("piper", "python_stretch", "huggingface_hub")
 _MOST_PHONEMES = 500  # at once: the model's memory grows with the square of their number
 _BLOCK_SECONDS = 0.08  # of the pitch shifter; its preset for music blurs consonants more
-_SPELLED = ("characters", "spell-out", "digits")
 
 
 class Piper:
@@ -54,10 +49,9 @@ class Piper:
 
     def synthesize(self, sentence: Sentence) -> Samples:
         self.check_language(sentence.lang)
-        parts = [
-            np.asarray(self._voice.phoneme_ids_to_audio(ids, self._settings)).ravel()
-            for ids in map(self._voice.phonemes_to_ids, _portions(self._phonemes(sentence)))
-        ]
+        known = self._voice.config.phoneme_id_map
+        phonemes = [each for each in phonemes_of(sentence, self._voice.phonemize) if each in known]
+        parts = map(self._sound, portions(phonemes, _MOST_PHONEMES))
         flat = trimmed(np.concatenate([np.zeros(0, np.float32), *parts]))
         plan = sentence.prosody
         shaped = flat
@@ -65,22 +59,9 @@ class Piper:
             shaped = self._stretched(flat, plan.pitch_st, plan.rate)
         return levelled(shaped, flat, plan.volume_db)
 
-    def _phonemes(self, sentence: Sentence) -> list[str]:
-        phonemes: list[str] = []
-        for is_ipa, runs in groupby(_runs(grow(sentence, lambda tag: True)), itemgetter(0)):
-            text = "".join(run for _, run in runs)
-            if is_ipa:
-                phonemes += unicodedata.normalize("NFD", text)
-                continue
-            # After IPA a comma would be lost, since the phonemizer drops one that comes first.
-            words = text.lstrip(" .,;:!?") if phonemes else text
-            phonemes += text.removesuffix(words)
-            # Piper would take whatever stands in double brackets for phonemes.
-            for spoken in self._voice.phonemize(words.replace("[", "(").replace("]", ")")):
-                phonemes += spoken if spoken[-1:] == [" "] else [*spoken, " "]
-        if phonemes[-1:] == [" "]:
-            phonemes.pop()
-        return [each for each in phonemes if each in self._voice.config.phoneme_id_map]
+    def _sound(self, phonemes: list[str]) -> Samples:
+        ids = self._voice.phonemes_to_ids(phonemes)
+        return np.asarray(self._voice.phoneme_ids_to_audio(ids, self._settings)).ravel()
 
     def _stretched(self, samples: Samples, semitones: float, rate: float) -> Samples:
         """Piper's own `length_scale` delivers only about two thirds of the rate asked for."""
@@ -92,32 +73,3 @@ class Piper:
         stretch.setTransposeSemitones(semitones)
         stretch.setTimeFactor(rate)
         return np.array(stretch.process(samples[None]), np.float32).ravel()
-
-
-def _runs(nodes: Nodes) -> Iterator[tuple[bool, str]]:
-    """What to say, each run with whether it is IPA."""
-    for node in nodes:
-        if isinstance(node, str):
-            yield False, node
-            continue
-        name, attributes = node.tag.name, node.tag.attributes
-        if name == "sub" and "alias" in attributes:
-            yield False, attributes["alias"]
-        elif (
-            name == "phoneme" and attributes.get("alphabet", "ipa") == "ipa" and "ph" in attributes
-        ):
-            yield True, attributes["ph"]
-        elif name == "say-as" and attributes.get("interpret-as") in _SPELLED:
-            yield from ((False, " ".join(run.upper())) for _, run in _runs(node.children))
-        else:
-            yield from _runs(node.children)
-
-
-def _portions(phonemes: list[str]) -> Iterator[list[str]]:
-    while len(phonemes) > _MOST_PHONEMES:
-        spaces = (at for at in range(_MOST_PHONEMES, 0, -1) if phonemes[at] == " ")
-        end = next(spaces, _MOST_PHONEMES)
-        yield phonemes[:end]
-        phonemes = phonemes[end:]
-    if phonemes:
-        yield phonemes

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from intone_lexica.errors import IntoneError
+from intone_plugins.engines.hub import fetch
 
 REPOSITORY = "rhasspy/piper-voices"
 DEFAULT_VOICE = "en_US-ljspeech-medium"
@@ -32,14 +33,5 @@ def voice_files(voice: str) -> tuple[Path, Path]:
 
 
 def _fetch(voice: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, file), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(REPOSITORY, file))
-    except Exception as error:  # the hub's own, its HTTP client's, or the disk's
-        raise IntoneError(
-            f"cannot download Piper voice {voice} ({type(error).__name__}): check the name and the "
-            f"network, or give the path of an .onnx file; {WHERE}"
-        ) from error
+    remedy = f"check the name and the network, or give the path of an .onnx file; {WHERE}"
+    return fetch(REPOSITORY, file, f"Piper voice {voice}", remedy)
