@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -18,6 +19,21 @@ def piper():
     return load_engine("piper")
 
 
-@pytest.fixture(params=["espeak", "piper"])
+@pytest.fixture(scope="session")
+def kokoro():
+    for module in ("onnx", "piper"):
+        pytest.importorskip(module, reason="needs the kokoro extra")
+    if not os.environ.get("INTONE_KOKORO"):
+        pytest.skip("needs Kokoro's voices: set INTONE_KOKORO to their folder")
+    return load_engine("kokoro")
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg")
+
+
+@pytest.fixture(params=["espeak", "piper", "kokoro"])
 def engine(request):
     return request.getfixturevalue(request.param)

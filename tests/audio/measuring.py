@@ -1,6 +1,9 @@
 """Pitch, duration and level of speech, measured by Praat and not by our own code."""
 
 import io
+import json
+import re
+import subprocess
 import wave
 from typing import NamedTuple
 
@@ -18,6 +21,43 @@ class Errors(NamedTuple):
 
 
 TOLERANCES = Errors(0.5, 5.0, 1.5)
+
+
+class Tone:
+    """An engine that beeps for 20 ms a character, and remembers what it was asked."""
+
+    sample_rate = 16_000
+
+    def __init__(self, voice=None):
+        self.hertz, self.asked = int(voice or 200), []
+
+    def synthesize(self, sentence):
+        self.asked.append(sentence)
+        times = np.arange(320 * len(sentence.text)) / self.sample_rate
+        return (0.3 * np.sin(2 * np.pi * self.hertz * times)).astype(np.float32)
+
+
+def probe(path):
+    command = "ffprobe -v error -of json -show_format -show_streams -show_chapters".split()
+    return json.loads(subprocess.run([*command, path], capture_output=True, check=True).stdout)
+
+
+def decoded(path, check=True):
+    """At the sample rate of `Tone`."""
+    command = ["ffmpeg", "-i", path, *f"-vn -ar {Tone.sample_rate} -f f32le -".split()]
+    return np.frombuffer(subprocess.run(command, capture_output=True, check=check).stdout, "<f4")
+
+
+def loudness(path):
+    """In LUFS, and the true peak in decibels."""
+    command = [
+        "ffmpeg",
+        "-i",
+        path,
+        *"-vn -af ebur128=peak=true:framelog=verbose -f null -".split(),
+    ]
+    log = subprocess.run(command, capture_output=True, check=True, text=True).stderr
+    return tuple(float(re.findall(rf"{name}: +(\S+)", log)[-1]) for name in ("I", "Peak"))
 
 
 def read_wav(data):

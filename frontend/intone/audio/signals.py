@@ -7,7 +7,8 @@ Samples = NDArray[np.float32]
 """Mono sound. Full scale is 1."""
 
 _QUIET = 0.01  # of the peak
-_LIMITER_SECONDS = 0.005
+_LIMITER_SECONDS = 0.02
+_COMPRESSOR_SECONDS = 0.005  # within a period of the voice, or loud speech could get no louder
 _NEAR_DECIBELS = 0.2
 _LIMITER_PASSES = 4
 
@@ -43,14 +44,16 @@ def resampled(samples: Samples, old_rate: int, new_rate: int) -> Samples:
     return np.asarray(resample_poly(samples, new_rate, old_rate), np.float32)
 
 
-def limited(samples: Samples, sample_rate: int, ceiling: float) -> Samples:
+def limited(
+    samples: Samples, sample_rate: int, ceiling: float, seconds: float = _LIMITER_SECONDS
+) -> Samples:
     """Turned down smoothly around any peak over the ceiling, and only there."""
     size = np.abs(samples)
     if size.max(initial=0) <= ceiling:
         return samples
     from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
-    width = round(_LIMITER_SECONDS * sample_rate) | 1
+    width = round(seconds * sample_rate) | 1
     allowed = ceiling / np.maximum(size, ceiling)
     gain: Samples = uniform_filter1d(minimum_filter1d(allowed, width), width)
     return samples * gain
@@ -62,7 +65,7 @@ def compressed(samples: Samples, sample_rate: int, ceiling: float) -> Samples:
         return samples
     wanted, boost = level(samples), 0.0
     for _ in range(_LIMITER_PASSES):
-        sound = limited(amplified(samples, boost), sample_rate, ceiling)
+        sound = limited(amplified(samples, boost), sample_rate, ceiling, _COMPRESSOR_SECONDS)
         lost = wanted - level(sound)
         if lost < _NEAR_DECIBELS:
             break

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import wave
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
 
 import numpy as np
@@ -57,7 +57,10 @@ class Espeak:
         self._renderer = Renderer(dialect, Settings(dialect="espeak"))
         self._voice_for = lru_cache(maxsize=256)(self._find_voice)
         self.sample_rate, _ = self._run(".", self._voice_for(_LAST_RESORT))
-        self.plain_level = measure_level(self, _LAST_RESORT)
+
+    @cached_property
+    def plain_level(self) -> float | None:
+        return measure_level(self, _LAST_RESORT)
 
     def _find_voice(self, lang: str) -> str:
         if self._voice.partition("+")[0]:

@@ -26,7 +26,10 @@ _BETWEEN_PORTIONS = 0.1  # seconds
 # Kokoro learned one letter for each of these sounds.
 _JOINED = {"aɪ": "I", "aʊ": "W", "dʒ": "ʤ", "eɪ": "A", "oʊ": "O", "tʃ": "ʧ", "ɔɪ": "Y"}
 _ENGLISH = _JOINED | {"əʊ": "Q", "ɚ": "əɹ", "r": "ɹ", "x": "k", "ɬ": "l", "ʲ": "j"}
-_RESPELLINGS = {"en": _ENGLISH | {"eə": "ɛː"}, "en-us": _ENGLISH | {"ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ː": ""}}
+_RESPELLINGS = {
+    "en": _ENGLISH | {"eə": "ɛː"},
+    "en-us": _ENGLISH | {"ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ː": ""},
+}
 
 _PHONEMIZING = Lock()  # eSpeak NG has one voice at a time
 

@@ -1,6 +1,7 @@
 """Piper. It reads no SSML, so the planned numbers are applied to its sound."""
 
 from dataclasses import replace
+from functools import cached_property
 from importlib.util import find_spec
 
 import numpy as np
@@ -37,7 +38,10 @@ class Piper:
         # With noise, two readings of one sentence differ by more than most plans ask for.
         self._settings = SynthesisConfig(noise_scale=0, noise_w_scale=0)
         self.sample_rate = self._voice.config.sample_rate
-        self.plain_level = measure_level(self, self._voice.config.espeak_voice)
+
+    @cached_property
+    def plain_level(self) -> float | None:
+        return measure_level(self, self._voice.config.espeak_voice)
 
     def check_language(self, tag: str) -> None:
         own = primary_code(self._voice.config.espeak_voice)
