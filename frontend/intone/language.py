@@ -20,6 +20,10 @@ class Language:
     tokenizer: Callable[[str], Sequence[str]] | None = None  # by default spaCy's for the code
     cues: Path | None = None  # a folder with cues.toml, idioms.tsv and other steps' files
     models: Path | None = None  # a folder with files named <code>-<model>.npz
+    # Phrases in lower case that tell the language at once. A reply must stand alone in its clause.
+    greetings: frozenset[str] = frozenset()
+    replies: frozenset[str] = frozenset()
+    overrated: bool = False  # other languages borrow from it, and the identifier leans to it
 
 
 def primary_code(tag: str) -> str:

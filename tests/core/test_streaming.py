@@ -12,7 +12,7 @@ from lxml import etree
 
 import intone
 from intone import Frontend
-from intone.segment.assembler import UNSPEAKABLE
+from intone.segment.characters import spoken_form
 
 FRAGMENTS = [
     *"the it she said asked I i Ann The Chapter wonderful awful Dr etc No U.S J xi am 5".split(),
@@ -21,6 +21,7 @@ FRAGMENTS = [
     *[". "] * 4,
     *"""... . . ! ? ; : , … 。 " “ ” « » ' ( ) [1] — - ¿ :) 😀 & < e\u0301""".split(),
     *["\n", "\n", "\n\n", "\r\n", "\r", "\t", "\x00", "\ufeff", "\ud800", "- ", "x" * 47],
+    *["\u200b", "\u200d", "ﬁ", "•", "¡", "Hallo", "OK", "👩\u200d🚀", "📁", "up.The"],
 ]
 prose = st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join)
 FRONTEND = Frontend()
@@ -35,7 +36,12 @@ def spoken(documents):
 
 
 @settings(max_examples=400)
-@given(prose, st.sampled_from([{}, {"lang": "de"}, {"first_clause": True}, {"lines": True}]))
+@given(
+    prose,
+    st.sampled_from(
+        [{}, {"lang": "de"}, {"first_clause": True}, {"lines": True}, {"emoji": "skip"}]
+    ),
+)
 def test_characters_give_what_the_whole_text_gives(text, options):
     frontend = FRONTEND.with_options(**options)
     assert analysed(frontend, iter(text)) == analysed(frontend, text)
@@ -52,11 +58,11 @@ def test_so_do_pieces_of_texts_that_must_be_cut(text, times, size):
 @given(prose.filter(lambda text: "---" not in text.replace(" ", "")) | st.text().map("A".__add__))
 def test_every_word_is_spoken_once_and_offsets_point_at_it(text):
     sentences = FRONTEND.analyze(text).sentences
-    clean = UNSPEAKABLE.sub("", text)
+    clean = spoken_form(text)
     words = "".join(filter(str.isalnum, "".join(each.text for each in sentences)))
     assert words == "".join(filter(str.isalnum, clean))
     for each in sentences:
-        assert each.text.split() == UNSPEAKABLE.sub("", text[each.start : each.end]).split()
+        assert each.text == spoken_form(text[each.start : each.end])
     assert all(one.end <= other.start for one, other in pairwise(sentences))
 
 

@@ -6,14 +6,20 @@ from collections.abc import Iterable
 
 from intone.data import Boundary, Sentence
 from intone.events import Break, Chapter, Close, Event, Open, SetLanguage, Text, Unspoken
-from intone.segment.language_detection import LanguageTracker
+from intone.segment.characters import (
+    EMOJI,
+    RESPELLED,
+    may_need_respelling,
+    respelling,
+    spoken_form,
+)
+from intone.segment.language_tracking import LanguageTracker
 from intone.segment.markup_queue import MarkupQueue
 from intone.segment.offset_map import OffsetMap
 from intone.segment.segmenter import Segmenter
 
-# Control characters that are not white space, surrogates, the BOM and what XML forbids.
-UNSPEAKABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
-
+UNSPEAKABLE = RESPELLED
+_EMOJI = re.compile(f"[{EMOJI}]")
 _MOST_UNSPOKEN = 50  # for one sentence; more would not change its feeling
 
 
@@ -28,6 +34,8 @@ class Assembler:
         self._unspoken: deque[tuple[int, str]] = deque(maxlen=_MOST_UNSPOKEN)
         self._chapter: str | None = None  # for the next sentence
         self._source_end = 0
+        self._last_character = " "  # of the source
+        self._held: list[Sentence] = []  # finished, but waiting for their language
         self._runs: list[str] = []  # fed to the segmenter together, which costs less
         self._length = 0  # of all spoken text, those runs included
         self.passes_analyses = False  # the reader gives whole sentences
@@ -45,7 +53,7 @@ class Assembler:
                     self._gather(event)
             elif isinstance(event, Break):
                 done += self._fed()
-                done += self.finish(event.kind)
+                done += self._end_unit(event.kind)
             elif isinstance(event, Open):
                 self._markup.open(self._length, event.tag)
             elif isinstance(event, Close):
@@ -53,33 +61,49 @@ class Assembler:
             elif isinstance(event, Unspoken):
                 done += self._fed()
                 self._unspoken.append((self._length, event.text))
+                if _EMOJI.match(event.text):
+                    self._segmenter.leave_out(event.text)
             elif isinstance(event, SetLanguage):
                 done += self._fed()
+                self._segmenter.opening.waiting.clear()
                 self._tracker.impose(event.tag)
             elif isinstance(event, Chapter):
                 done += self._fed()
-                done += self.finish("section")
+                done += self._end_unit("section")
                 self._chapter = event.title
             else:
-                event.text = " ".join(UNSPEAKABLE.sub("", event.text).split())
+                event.text = spoken_form(event.text)
+                self._segmenter.opening.waiting.clear()
                 done.append(event)
                 self.passes_analyses = True
-        return done + self._fed()
+        return self._released(done + self._fed())
 
     def finish(self, boundary: Boundary) -> list[Sentence]:
         """All that is pending, which `boundary` ends."""
+        sentences = self._end_unit(boundary)
+        self._segmenter.opening.waiting.clear()
+        return self._released(sentences)
+
+    def expect_opening(self) -> None:
+        self._segmenter.expect_opening()
+
+    def _end_unit(self, boundary: Boundary) -> list[Sentence]:
         segmenter = self._segmenter
         sentences = self._completed(segmenter.drain(), last=True)
-        if self._markup and self._markup.has_empty_element():
-            at, lang = self._source_end, self._tracker.current
-            edges = self._markup.take(segmenter.length, "", "", last=True)
-            sentences.append(Sentence("", at, at, lang, segmenter.take_boundary(), markup=edges))
+        if self._markup and self._markup.has_empty_element(segmenter.length):
+            sentences.append(segmenter.empty_sentence(self._source_end))
+            sentences[-1].markup = self._markup.take(segmenter.length, "", "", last=True)
         segmenter.end_unit(boundary)
         self._unspoken.clear()
         return sentences
 
-    def expect_opening(self) -> None:
-        self._segmenter.expect_opening()
+    def _released(self, sentences: list[Sentence]) -> list[Sentence]:
+        waiting = len(self._segmenter.opening.waiting)
+        if waiting or self._held:
+            sentences = self._held + sentences
+            ready = len(sentences) - waiting
+            sentences, self._held = sentences[:ready], sentences[ready:]
+        return sentences
 
     def _gather(self, run: Text) -> None:
         text, spoken = run.text, self._length
@@ -87,15 +111,27 @@ class Assembler:
             return
         self._offsets.add(spoken, run.start, run.end)
         self._source_end = run.start + len(text) if run.end is None else run.end
-        # The first test is several times faster, and clears most text.
-        if not text.replace("\n", "").isprintable() and UNSPEAKABLE.search(text):
-            removed = 0
-            for found in UNSPEAKABLE.finditer(text) if run.end is None else ():
-                removed += len(found[0])
-                self._offsets.add(spoken + found.end() - removed, run.start + found.end(), None)
-            text = UNSPEAKABLE.sub("", text)
+        if may_need_respelling(text):
+            text = self._respelled(run)
+        self._last_character = run.text[-1]
         self._runs.append(text)
         self._length += len(text)
+
+    def _respelled(self, run: Text) -> str:
+        """The run's text as it is spoken, with each change noted in the offsets."""
+        text, done = self._last_character + run.text, 1
+        pieces, spoken = [], self._length
+        for found in RESPELLED.finditer(text, 1):
+            letters = respelling(found)
+            pieces += [text[done : found.start()], letters]
+            spoken += found.start() - done + len(letters)
+            done = found.end()
+            if run.end is None:
+                following = run.start + done - 1
+                if letters:
+                    self._offsets.add(spoken - len(letters), following - 1, following)
+                self._offsets.add(spoken, following, None)
+        return "".join(pieces) + text[done:]
 
     def _fed(self, atomic: bool = False) -> list[Sentence]:
         if not self._runs:

@@ -29,6 +29,7 @@ class MarkupQueue:
         `text` is `written` with its white space collapsed. The `last` sentence before a break
         also takes the empty elements after it.
         """
+        self._drop_silent(start)
         waiting, stack = self._waiting, self._carried
         end = start + len(written)
         while waiting and not waiting[0].opens and waiting[0].offset <= start:
@@ -56,14 +57,30 @@ class MarkupQueue:
         edges += [Edge(len(text), tag, False) for tag in reversed(stack)]
         return tuple(edges)
 
-    def has_empty_element(self) -> bool:
+    def has_empty_element(self, length: int) -> bool:
         """Whether an element has opened and closed since the last sentence."""
+        self._drop_silent(length)
         opened = False
         for edge in self._waiting:
             if opened and not edge.opens:
                 return True
             opened = opened or edge.opens
         return False
+
+    def _drop_silent(self, before: int) -> None:
+        """Forget a reader's own elements around text that made no sentence, as in `*...*`."""
+        waiting = self._waiting
+        if not waiting or waiting[0].offset >= before:
+            return
+        kept: list[Edge] = []
+        while waiting and waiting[0].offset <= before:
+            edge = waiting.popleft()
+            closes_last = kept and not edge.opens and kept[-1].opens
+            if closes_last and kept[-1].offset < edge.offset and not edge.tag.authored:
+                kept.pop()
+            else:
+                kept.append(edge)
+        waiting.extendleft(reversed(kept))
 
 
 def _collapsed_length(written: str) -> int:

@@ -5,9 +5,13 @@ from collections import deque
 from unicodedata import category
 
 from intone.data import Boundary, Sentence, stronger
-from intone.segment.language_detection import LanguageTracker
-from intone.segment.possible_ends import CANDIDATE, CANDIDATE_IN_GREEK, GREEK, LOOK_BACK
-from intone.segment.sentence_ends import ends_sentence, is_scene_break, line_ends, obvious_verdict
+from intone.segment.characters import is_scene_break, is_speakable
+from intone.segment.chat_ends import Span, ends_at_emoji
+from intone.segment.language_detection import NOT_LATIN
+from intone.segment.language_tracking import LanguageTracker
+from intone.segment.opening import Opening
+from intone.segment.possible_ends import LOOK_BACK, candidates
+from intone.segment.sentence_ends import ends_sentence, line_ends
 
 LONGEST_SENTENCE = 1000
 """A run of this many characters with no sentence end is cut at a clause, or else a space."""
@@ -35,7 +39,10 @@ class Segmenter:
         self._scanned = 0
         self._follows: Boundary = "utterance"
         self._maybe_heading = False
-        self._search = CANDIDATE.search
+        self._search = candidates(()).search
+        self._is_latin = True  # all the text so far
+        self.opening = Opening()
+        self._left_out: deque[tuple[int, str]] = deque(maxlen=LONGEST_SENTENCE)
         self._atomic: deque[tuple[int, int]] = deque()
 
     @property
@@ -67,8 +74,8 @@ class Segmenter:
             self._scanned -= done
         if atomic:
             self._atomic.append((self.length, self.length + len(text)))
-        if not text.isascii() and GREEK.search(text):
-            self._search = CANDIDATE_IN_GREEK.search
+        if self._is_latin and not text.isascii() and NOT_LATIN.search(text):
+            self._search, self._is_latin = candidates(self._tracker.scripts).search, False
         self._text += text
         return self._split(final=False)
 
@@ -83,69 +90,57 @@ class Segmenter:
         self._base += len(self._text)
         self._text, self._start, self._scanned = "", 0, 0
         self._atomic.clear()
+        self._left_out.clear()
         if boundary == "utterance":
             self._tracker.reset()
+            self.opening = Opening()
             self.expect_opening()
 
     def expect_opening(self) -> None:
         self._wants_clause = self._first_clause
+        self._tracker.expect_opening()
 
-    def take_boundary(self) -> Boundary:
-        """What the next sentence follows, for one that is made elsewhere."""
+    def leave_out(self, emoji: str) -> None:
+        """An emoji that is not spoken stood after the text so far. It may end a sentence."""
+        pending = self._text[self._start :].rstrip()
+        if pending:
+            self._left_out.append((self.pending_from + len(pending), emoji))
+
+    def empty_sentence(self, at: int) -> Sentence:
+        """One for markup that stands by itself."""
         follows, self._follows = self._follows, "sentence"
-        return follows
+        sentence = Sentence("", at, at, self._tracker.current, follows)
+        if not self.opening.is_over:
+            self.opening.add(sentence, self._tracker.has_told)
+        return sentence
 
     def _split(self, final: bool) -> list[Sentence]:
         sentences: list[Sentence] = []
         text = self._text
         size = len(text)
-        while self._start < size:
-            if text[self._start].isspace() and not self._skip_gap(final):
-                break
-            if self._scanned == self._start and not (self._atomic or self._wants_clause):
-                self._take_obvious(sentences)
-            start = self._start
-            if start == size or text[start].isspace():
-                continue
-            limit = start + LONGEST_SENTENCE
-            end = self._find_end(start, min(size, limit), final and size < limit)
-            next_follows: Boundary = "sentence"
-            clause = self._wants_clause and self._find_clause(start, end or min(size, limit))
-            if clause:
-                end, next_follows = clause, "clause"
-            elif end is None:
-                if size < limit:
-                    break
-                end = self._cut(start, limit)
-                next_follows = "clause"
-            self._emit(start, end, next_follows, sentences)
-            if clause and sentences:
-                sentences[-1].unfinished = True
-        return sentences
-
-    def _take_obvious(self, into: list[Sentence]) -> None:
-        """Emit sentences while their first candidate is plainly their end, as most are."""
-        text, base, start, follows = self._text, self._base, self._start, self._follows
-        search, settle, rules = self._search, self._tracker.settle, self._tracker.any_rules
-        scanned = start
-        while candidate := search(text, scanned, start + LONGEST_SENTENCE):
-            kind = candidate.lastgroup
-            scanned, end = candidate.span()
-            if kind != "blank_line":
-                if kind != "gap" or (ends := obvious_verdict(text, start, scanned, rules)) is None:
-                    break
-                if not ends:
-                    scanned = end
+        while (start := self._start) < size:
+            if text[start].isspace():
+                if self._skip_gap(final):
                     continue
-            chunks = text[start:end].split()
-            spoken = " ".join(chunks)
-            lang = settle(spoken, chunks, follows)
-            sentence = Sentence(spoken, base + start, base + end, lang, follows)
-            into.append(sentence)
-            follows = "sentence" if kind == "gap" else "paragraph"
-            start = scanned = candidate.end(kind)
-            self._maybe_heading = False
-        self._start, self._scanned, self._follows = start, scanned, follows
+                break
+            limit = start + LONGEST_SENTENCE
+            if size < limit:
+                end = self._find_end(start, size, final)
+            else:
+                end = self._find_end(start, limit, False)
+            clause = self._wants_clause and self._find_clause(start, end, min(size, limit))
+            if clause:
+                sentence = self._emit(start, clause, "clause")
+            elif end is not None:
+                sentence = self._emit(start, end, "sentence")
+            elif size >= limit:
+                sentence = self._emit(start, self._cut(start, limit), "clause")
+            else:
+                break
+            if sentence is not None:
+                sentence.unfinished = bool(clause)
+                sentences.append(sentence)
+        return sentences
 
     def _skip_gap(self, final: bool) -> bool:
         """Move past white space, unless more of it may come."""
@@ -163,26 +158,39 @@ class Segmenter:
 
     def _find_end(self, start: int, limit: int, final: bool) -> int | None:
         text = self._text
-        while candidate := self._search(text, self._scanned, limit):
-            at = candidate.start()
-            if self._atomic and self._atomic_end(at) > at:
+        while True:
+            candidate = self._search(text, self._scanned, limit)
+            at = candidate.start() if candidate else limit
+            if self._left_out and (place := self._left_out[0][0] - self._base) <= at:
+                span = Span(text, start, place, place, limit, final)
+                rules = self._tracker.rules_for(text[start:place])
+                verdict = ends_at_emoji(span, self._left_out[0][1], rules)
+                if verdict is None:
+                    return None
+                self._left_out.popleft()
+                if verdict and self._atomic_end(place - 1) <= place:
+                    return place
+            elif candidate is None:
+                break
+            elif self._atomic and self._atomic_end(at) > at:
                 self._scanned = at + 1
-                continue
-            verdict = ends_sentence(text, start, candidate, final, self._tracker)
-            if verdict is None:
-                self._scanned = at
-                return None
-            if verdict:
+            elif verdict := ends_sentence(text, start, candidate, final, self._tracker):
                 end = candidate.end()
                 return max(end, self._atomic_end(end - 1)) if self._atomic else end
-            self._scanned = candidate.end()
+            elif verdict is None:
+                self._scanned = at
+                return None
+            else:
+                self._scanned = candidate.end()
         self._scanned = max(self._scanned, limit - _RESCAN)
         return limit if final else None
 
-    def _find_clause(self, start: int, limit: int) -> int | None:
-        clause = _FIRST_CLAUSE.match(self._text, start, limit)
+    def _find_clause(self, start: int, end: int | None, limit: int) -> int | None:
+        clause = _FIRST_CLAUSE.match(self._text, start, end or limit)
         if clause is None or self._atomic_end(clause.end() - 1) > clause.end():
             return None
+        if end is None and (doubtful := self._search(self._text, self._scanned, limit)):
+            return clause.end() if clause.end() <= doubtful.start() else None  # it may be a stop
         return clause.end()
 
     def _cut(self, start: int, limit: int) -> int:
@@ -207,20 +215,27 @@ class Segmenter:
                 return end - self._base if start <= offset else index
         return index
 
-    def _emit(self, start: int, end: int, next_follows: Boundary, into: list[Sentence]) -> None:
+    def _emit(self, start: int, end: int, next_follows: Boundary) -> Sentence | None:
+        """Take this stretch off the pending text. Punctuation alone makes no sentence."""
         written = self._text[start:end].rstrip()
         end = self._start = self._scanned = start + len(written)
-        follows = self._follows
-        if follows != "clause" and not self._atomic and is_scene_break(written):
-            self._follows = stronger(follows, "scene")
-            return
-        base = self._base
-        while self._atomic and self._atomic[0][1] <= base + end:
-            self._atomic.popleft()
+        follows, base = self._follows, self._base
+        if self._atomic and self._atomic[0][0] < base + end:
+            while self._atomic and self._atomic[0][1] <= base + end:
+                self._atomic.popleft()
+        elif not written[0].isalnum():
+            if follows != "clause" and is_scene_break(written):
+                self._follows = stronger(follows, "scene")
+                return None
+            if not is_speakable(written):
+                self._follows = stronger(follows, next_follows)
+                return None
         chunks = written.split()
         text = " ".join(chunks)
         lang = self._tracker.settle(text, chunks, follows)
-        into.append(Sentence(text, base + start, base + end, lang, follows))
+        sentence = Sentence(text, base + start, base + end, lang, follows)
+        if not self.opening.is_over:
+            self.opening.add(sentence, self._tracker.has_told)
         self._maybe_heading = (
             follows not in ("sentence", "clause")
             and text[-1].isalnum()
@@ -228,3 +243,4 @@ class Segmenter:
         )
         self._follows = next_follows
         self._wants_clause = False
+        return sentence

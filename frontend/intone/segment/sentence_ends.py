@@ -7,8 +7,10 @@ is the same whenever it is reached, which makes a stream split as the whole text
 import re
 from unicodedata import normalize
 
-from intone.segment.language_detection import LanguageTracker
-from intone.segment.possible_ends import DASHES, GREEK, LINE_ENDS, LOOK_BACK, OPENERS, SHORT_LINE
+from intone.segment.characters import is_scene_break
+from intone.segment.chat_ends import Span, ends_at_emoji, ends_without_space
+from intone.segment.language_tracking import LanguageTracker
+from intone.segment.possible_ends import DASHES, LINE_ENDS, LOOK_BACK, OPENERS, SHORT_LINE
 from intone.segment.splitting_rules import SplittingRules
 
 _FOLLOWING = re.compile(
@@ -21,15 +23,9 @@ _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|[^\W\d]\.?-[^\W\d]")
 _ENUMERATOR = re.compile(r"(?:\d{1,3}\.)*\d{1,3}|[a-zA-Z]|[IVX]{1,5}|[ivx]{1,5}")
 _ORDINAL = re.compile(r"(?:\d{1,3}\.?[./–-]?)?\d{1,3}|[IVX]{1,5}")
 _BULLET = re.compile(r"[ \t]*(?:[-*•◦▪‣–]|\d{1,2}[.)])[ \t]")
-_SCENE = re.compile(r"(?:[*_=-][^\S\n]*){3,}|⁂\s*")
 _WORD_OPENERS = OPENERS + DASHES
 _JOINER = re.compile(r"[/(—–]")
 _RAGGED_MARGIN = 8
-_ONE_LETTER_WORDS = "àéáóή"
-
-
-def _is_street(word: str) -> bool:
-    return word.endswith("str") and len(word) > 5
 
 
 def _is_plain(word: str, rules: SplittingRules) -> bool:
@@ -37,12 +33,12 @@ def _is_plain(word: str, rules: SplittingRules) -> bool:
     return (
         word.isalpha()
         and word not in rules.listed
-        and word[-3:] != "str"
+        and not word.endswith(rules.endings)
         and word.strip("ivx") != ""
     )
 
 
-def obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> bool | None:
+def _obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> bool | None:
     """Whether a stop between a word and a capital is an end, or None if that takes a closer look.
 
     `rules` must list every word that any language in play does.
@@ -53,11 +49,6 @@ def obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> 
     if word in rules.capitalized_titles:
         return None if text[stop + 1] in '"”’»' else False
     return _is_plain(word.lower(), rules) or None
-
-
-def is_scene_break(text: str) -> bool:
-    """Whether a line is a row of asterisks or the like: a pause, not speech."""
-    return _SCENE.fullmatch(text) is not None
 
 
 def line_ends(gap: str) -> int:
@@ -74,16 +65,23 @@ def ends_sentence(
     """
     kind = candidate.lastgroup
     if kind == "gap":
-        verdict = obvious_verdict(text, start, candidate.start(), tracker.any_rules)
+        verdict = _obvious_verdict(text, start, candidate.start(), tracker.any_rules)
         if verdict is not None:
             return verdict
         tail = candidate[0][1:]
+    elif kind == "blank_line":
+        return True
+    elif kind in ("emoji", "glued"):
+        at, end = candidate.span()
+        rules = tracker.rules_for(text[start:at])
+        span = Span(text, start, at, end, candidate.endpos, final)
+        if kind == "emoji":
+            return ends_at_emoji(span, candidate[0], rules)
+        return _is_stop(text, start, at, tracker) and ends_without_space(span, rules)
     elif kind == "tail" and _ONLY_SPACES(text, candidate.end(), candidate.endpos):
         return final or None
     else:
         tail = candidate["tail"]
-    if kind == "blank_line":
-        return True
     on_line_end = kind is None
     end = candidate.start() if on_line_end else candidate.end()
     following = _FOLLOWING.match(text, end, candidate.endpos)
@@ -102,6 +100,14 @@ def ends_sentence(
         )
     except _NotYet:
         return None
+
+
+def _is_stop(text: str, start: int, at: int, tracker: LanguageTracker) -> bool:
+    """A script's own question mark asks only in a sentence that has its letters."""
+    if text[at] in ".!?":
+        return True
+    owners = [script for script in tracker.scripts if text[at] in script.question_marks]
+    return not owners or any(script.words.search(text, start, at) for script in owners)
 
 
 class _NotYet(Exception):
@@ -173,7 +179,7 @@ class _Place:
 
     def ends_at_stop(self, at: int, stop: str, tail: str) -> bool:
         text, start = self.text, self.start
-        if stop[0] == ";" and not GREEK.search(text, start, at):
+        if not _is_stop(text, start, at, self.tracker):
             return False
         before = text[max(start, at - 40) : at]
         if at == start or not before.strip(_WORD_OPENERS + ". "):
@@ -194,9 +200,9 @@ class _Place:
         if first.islower():
             return self.ends_before_lower_case(stop, tail, word)
         if stop[-1] == "…" or stop.endswith("..") or tail.startswith(" ."):
-            return not first or (
-                first.isalpha() and (stop not in ("…", "...") or self.next_word() != "I")
-            )
+            if not first.isalpha():
+                return not first
+            return stop not in ("…", "...") or self.next_word() not in self.capitalized_words()
         if tail and first and not self.following["lead"] and stop != ".":
             return self.ends_after_enclosed_stop(tail)
         if tail == ")" and text[start] != "(" and word.lower() in self.tracker.any_rules.listed:
@@ -205,7 +211,8 @@ class _Place:
 
     def ends_after_abbreviation(self, word: str, before: str) -> bool | None:
         """None if the word before the stop is no abbreviation, initial or ordinal."""
-        if len(word) > 1 and _is_plain(word.lower(), self.tracker.any_rules):
+        any_rules = self.tracker.any_rules
+        if len(word) > 1 and _is_plain(word.lower(), any_rules):
             return None
         if _ENUMERATOR.fullmatch(word) and self.opens_list_item(word):
             return False
@@ -228,9 +235,9 @@ class _Place:
         else:
             is_doubtful = bool(
                 spellings & rules.abbreviations
-                or (len(word) == 1 and word.isalpha() and word not in _ONE_LETTER_WORDS)
+                or (len(word) == 1 and word.isalpha() and word not in any_rules.one_letter_words)
                 or _DOTTED.fullmatch(word)
-                or _is_street(word)
+                or any(word.endswith(end) and len(word) > len(end) + 2 for end in any_rules.endings)
             )
         if not is_doubtful:
             return None
@@ -256,7 +263,8 @@ class _Place:
         rules = self.rules()
         before_starter = self.next_word() in rules.starters
         if tail:
-            return self.next_word() == "i" and not self.names_speaker(rules)
+            lacks_capital = self.next_word().capitalize() in self.capitalized_words()
+            return lacks_capital and not self.names_speaker(rules)
         if self.text[self.start].islower():
             return stop != "." or len(word) > 2 or before_starter
         if stop == ".":
@@ -275,7 +283,7 @@ class _Place:
         if not rules.speech_verbs or tail[0] not in "\"'”’":
             return True
         speaker = self.next_word()
-        is_name = speaker == "I" or speaker.lower() not in rules.starters
+        is_name = speaker in self.capitalized_words() or speaker.lower() not in rules.starters
         return not (is_name and self.names_speaker(rules))
 
     def names_speaker(self, rules: SplittingRules) -> bool:
@@ -302,6 +310,9 @@ class _Place:
 
     def rules(self) -> SplittingRules:
         return self.tracker.rules_for(self.sentence())
+
+    def capitalized_words(self) -> frozenset[str]:
+        return self.tracker.any_rules.capitalized_words
 
     def sentence(self) -> str:
         return self.text[self.start : self.end]

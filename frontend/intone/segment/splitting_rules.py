@@ -1,5 +1,6 @@
 """What a language adds to the general rules for splitting."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -19,6 +20,11 @@ class Script:
     plain_word: str = ""  # a pattern for the words that spaCy's rules cannot tell apart
     stand_in: str = ""  # one such word, which is in none of its special cases
 
+    @cached_property
+    def words(self) -> re.Pattern[str]:
+        """Finds runs of its letters. One alone may be a symbol in any language."""
+        return re.compile(f"[{self.letters}]{{2,}}")
+
 
 @dataclass(frozen=True, eq=False)
 class SplittingRules:
@@ -28,6 +34,11 @@ class SplittingRules:
     abbreviations: Words = frozenset()  # those that end one only before a starter: Inc., a.m.
     finals: Words = frozenset()  # those that end one before any capital: etc.
     numbered: Words = frozenset()  # words that are abbreviations only before a number: No. 5
+    abbreviated_endings: Words = frozenset()  # those that end a compound: Hauptstr.
+    one_letter_words: Words = frozenset()  # that can end a sentence, and so are no initials
+    leads: Words = frozenset()  # words that hardly ever end a sentence: the, of, we
+    capitalized_words: Words = frozenset()  # that have a capital anywhere, and are no names: I
+    capitalized_nouns: bool = False
     starters: Words = frozenset()  # words that have a capital only at a sentence's start
     speech_verbs: Words = frozenset()  # where the speaker comes first: "Who?" Ann asked.
     ordinals: bool = False  # whether 5. is how one writes fifth
@@ -39,6 +50,11 @@ class SplittingRules:
         """Every word after which a stop may be no sentence end, in lower case."""
         words = self.titles | self.abbreviations | self.finals | self.numbered
         return frozenset(word.lower() for word in words)
+
+    @cached_property
+    def endings(self) -> tuple[str, ...]:
+        """`abbreviated_endings` as `str.endswith` takes them."""
+        return tuple(self.abbreviated_endings)
 
     @cached_property
     def capitalized_titles(self) -> Words:
@@ -57,6 +73,6 @@ def merged(rules: Iterable[SplittingRules]) -> SplittingRules:
     lists: dict[str, Any] = {
         field.name: Words().union(*(getattr(each, field.name) for each in rules))
         for field in fields(SplittingRules)
-        if field.name not in ("ordinals", "script")
+        if isinstance(field.default, frozenset)
     }
     return SplittingRules(**lists)

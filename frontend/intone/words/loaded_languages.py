@@ -9,8 +9,10 @@ from threading import Lock
 from intone.data import Sentence
 from intone.language import Language, primary_code
 from intone.registry import installed
-from intone.segment.assembler import UNSPEAKABLE
-from intone.segment.language_detection import DetectingTracker, Detector, LanguageTracker
+from intone.segment.characters import spoken_form
+from intone.segment.language_detection import Detector
+from intone.segment.language_tracking import DetectingTracker, LanguageTracker
+from intone.segment.splitting_rules import SplittingRules, merged
 from intone.settings import Settings
 from intone.words.tokenizer import tokenizer_for
 from intone.words.word_table import WordTable, table_of
@@ -19,7 +21,18 @@ from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")
 
-_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
+_TAG = re.compile(r"[a-z]{2,3}(?:(?:-[a-z0-9])?-[a-z0-9]{2,8})*", re.IGNORECASE | re.ASCII)
+
+
+def _real_language(code: str) -> str | None:
+    """The usual form of an ISO 639 code, as `de` for `deu`."""
+    from langcodes import Language as Registered
+
+    language = Registered.get(code)
+    is_special = code in ("und", "mul", "mis", "zxx") or (len(code) == 3 and "qaa" <= code <= "qtz")
+    if is_special or not language.is_valid():
+        return None
+    return code if len(code) == 2 else language.language
 
 
 class LoadedLanguages:
@@ -35,15 +48,20 @@ class LoadedLanguages:
         self._lock = Lock()
 
     def tag(self, written: str) -> str:
-        """A user's language in its usual spelling, as `pt-BR`, or an error if it is unknown."""
+        """A user's language in its usual spelling, as `pt-BR`, or an error if it is none."""
         spelled = written.replace("_", "-")
         code, *subtags = spelled.lower().split("-")
-        if code not in self._registered and self._own_lexicon and _TAG.fullmatch(spelled):
-            lexicon = self._own_lexicon
-            self._languages.setdefault(code, Language(code, lambda: lexicon))
-        elif not _TAG.fullmatch(spelled):
+        if not _TAG.fullmatch(spelled):
             installed().get("language", written)
-        self.language(code)
+        if code not in self._registered:
+            real = _real_language(code)
+            if real is None and not self._own_lexicon:
+                installed().get("language", written)
+            code = real or code
+        if code in self._registered:
+            self.language(code)
+        elif lexicon := self._own_lexicon:
+            self._languages.setdefault(code, Language(code, lambda: lexicon))
         cased = [t.upper() if len(t) == 2 else t.title() if len(t) == 4 else t for t in subtags]
         return "-".join([code, *cased])
 
@@ -56,7 +74,8 @@ class LoadedLanguages:
         return self._languages[code]
 
     @cached_property
-    def detector(self) -> Detector:
+    def usable(self) -> list[Language]:
+        """All that are installed and start."""
         languages = []
         for code in sorted(self._registered):
             try:
@@ -64,7 +83,15 @@ class LoadedLanguages:
             except IntoneError as error:  # it stops only those who ask for it by name
                 logger.warning("%s", error)
                 self._unusable.add(code)
-        return Detector(languages)
+        return languages
+
+    @cached_property
+    def detector(self) -> Detector:
+        return Detector(self.usable)
+
+    @cached_property
+    def _any_rules(self) -> SplittingRules:
+        return merged(each.splitting for each in self.usable)
 
     def tracker(
         self, lang: str, fallback: str, abbreviations: Sequence[str] = ()
@@ -72,7 +99,9 @@ class LoadedLanguages:
         """Follows the language through one input."""
         if lang == "auto":
             return DetectingTracker(self.detector, fallback, abbreviations)
-        return LanguageTracker(lang, self.language(primary_code(lang)).splitting, abbreviations)
+        code = primary_code(lang)
+        rules = self.language(code).splitting if self.knows(code) else self._any_rules
+        return LanguageTracker(lang, rules, abbreviations, lambda: self.usable)
 
     def tokenize(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Give sentences their words. Returns those that have text in a known language."""
@@ -93,12 +122,13 @@ class LoadedLanguages:
     ) -> list[Sentence]:
         """Each text as one tokenized sentence, as for training. All get a known language."""
         fallback = self.tag(fallback)
-        tracker = self.tracker(lang if lang == "auto" else self.tag(lang), fallback)
+        lang = lang if lang == "auto" else self.tag(lang)
+        self.language(primary_code(fallback if lang == "auto" else lang))  # it needs a lexicon
+        tracker = self.tracker(lang, fallback)
         sentences = []
         for written in texts:
-            chunks = UNSPEAKABLE.sub("", written).split()
-            text = " ".join(chunks)
-            tag = tracker.settle(text, chunks, "paragraph")
+            text = spoken_form(written)
+            tag = tracker.settle(text, text.split(), "paragraph")
             if not self.knows(primary_code(tag)):
                 tag = fallback
             sentences.append(Sentence(text, 0, len(written), tag, "utterance"))

@@ -22,6 +22,10 @@ def load_language(code: str) -> "Language":
     with (_HERE / code / "words.toml").open("rb") as file:
         table = tomllib.load(file)
     hints = table.pop("hints", "")
+    phrases: dict[str, Any] = {
+        name: frozenset(map(str.strip, table.pop(name, "").split(","))) - {""}
+        for name in ("greetings", "replies")
+    }
     if "script" in table:
         table["script"] = Script(**table["script"])
     lists: dict[str, Any] = {
@@ -33,6 +37,8 @@ def load_language(code: str) -> "Language":
         lexicon=partial(Lexicon.shipped, code),
         markers=lists.pop("markers"),
         hints=hints,
+        overrated=lists.pop("overrated", False),
+        **phrases,
         splitting=SplittingRules(**lists),
         cues=_HERE / code,
         models=_HERE.parent / "models",
