@@ -19,11 +19,11 @@ COMMANDS = ("convert", "speak", "explain", "train", "evaluate", "serve")
 COMMAND_OPTIONS = frozenset(
     {"encoding", "to", "output", "stream", "jobs", "engine", "engine_voice", "host", "port"}
     | {"max_body", "text_column", "label_column", "split", "folds", "seed", "json"}
-    | {"add_split", "as_is", "chapters"}
+    | {"add_split", "as_is", "chapters", "format", "timings", "title", "author", "cover"}
 )
 """What a configuration file may hold for the commands alone."""
 
-_PATHS = ("lexicon", "model", "styles", "output", "timings")
+_PATHS = ("lexicon", "model", "styles", "output", "timings", "cover")
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def _is_path(name: str, value: Any) -> bool:
     if not isinstance(value, str | PathLike) or value == "-":
         return False
     is_built_in = (name, value) == ("styles", "assistant")
-    return not is_built_in and (name in _PATHS or str(value).endswith(".onnx"))
+    return not is_built_in and (name in _PATHS or str(value).endswith((".onnx", ".bin")))
 
 
 def _checked(table: dict[str, Any], path: Path, where: str) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Adapters for the frameworks of voice agents. Each needs the extra of its name."""
