@@ -1,17 +1,24 @@
-"""The one chain: read, segment, rate words, classify, plan. A text is a stream that ends."""
+"""The one chain: read, segment, rate, classify, plan. A text is a stream that ends."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from intone.classify.classifying import Classifying
 from intone.data import Sentence
+from intone.dialogue.dividing import Divider
+from intone.dialogue.habits import Habits, load_habits
+from intone.dialogue.judging import judge
 from intone.events import Event
 from intone.language import primary_code
-from intone.prosody.planner import UNPLANNED, Planner
+from intone.prosody.context import Context
+from intone.prosody.pacing import Pacing
+from intone.prosody.planner import Planner
 from intone.prosody.pronunciations import Pronouncing
-from intone.prosody.styles import Style
+from intone.prosody.replanning import Replanning
+from intone.prosody.styles import Style, unmatched
 from intone.read.lines import LineReader
 from intone.read.readers import AUTO, PLAIN, reader_kind
 from intone.registry import blaming, failure, installed
@@ -31,14 +38,6 @@ _SLICE = 4096
 # Of a reader that takes a whole file: about a slice's worth.
 _EVENTS = 32
 
-_PAUSES_MS = {
-    "line": 200,
-    "item": 250,
-    "paragraph": 0,
-    "heading": 600,
-    "section": 1200,
-    "scene": 1500,
-}
 _MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
 
@@ -70,15 +69,8 @@ class Chain:
         if self.steps.index("prosody") < self.steps.index("classify"):
             raise IntoneError("stages: list prosody too, and after classify")
         self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
-        # A heading or scene ends a paragraph too, so by default its pause is no shorter.
-        least = settings.pauses.get("paragraph", 0)
-        self.pauses = {
-            **{
-                kind: ms if kind in ("line", "item") else max(ms, least)
-                for kind, ms in _PAUSES_MS.items()
-            },
-            **settings.pauses,
-        }
+        self.pacing = Pacing(settings)
+        self._styles_checked = False
         self._noticed: set[str] = set()
         if self.lang == "auto":
             _ = languages.detector  # loaded now, since opening a stream must not wait for it
@@ -89,6 +81,22 @@ class Chain:
 
     def new_reader(self, name: str) -> Any:
         return installed().build("reader", name, self.settings)
+
+    def cues_of(self, lang: str) -> Path | None:
+        code = primary_code(lang).lower()
+        return self.languages.language(code).cues if self.languages.knows(code) else None
+
+    def habits_of(self, lang: str) -> Habits:
+        return load_habits(self.cues_of(lang))
+
+    def notice_unmatched_styles(self) -> None:
+        """Say once which styles no sentence can get. A stage may give any label."""
+        if not self._styles_checked:
+            self._styles_checked = True
+            labels = None if self.stages else self.classifying.labels
+            for name in unmatched(self.styles, labels) if labels else ():
+                known = ", ".join(sorted(labels or ()))
+                logger.warning("style %r matches no emotion and no label (labels: %s)", name, known)
 
     def notice_foreign(self, sentences: Sequence[Sentence]) -> None:
         """Say once that a language is passed through."""
@@ -115,7 +123,10 @@ class Run:
         )
         tracker = chain.languages.tracker(chain.lang, chain.fallback_lang, settings.abbreviations)
         self._assembler = Assembler(tracker, first_clause)
+        self._divider = Divider(chain.habits_of)
+        self._context = Context(chain.cues_of)
         self._planner = Planner(chain.styles, settings)
+        self._replanning = Replanning(tracker, self._divider, self._planner)
         self._stages = {
             name: CheckedStage(name, settings.stage_options.get(name, {})) for name in chain.stages
         }
@@ -139,7 +150,7 @@ class Run:
             if size >= BATCH:
                 yield self.analyse(batch)
                 batch, size = [], 0
-        if batch := batch + self._assembler.finish("sentence"):
+        if batch := batch + self._finish():
             yield self.analyse(batch)
 
     def _next_events(self, events: Iterator[Event]) -> list[Event]:
@@ -154,6 +165,7 @@ class Run:
             if self._assembler.passes_analyses:
                 for sentence in sentences:
                     check_sentence(sentence)
+                sentences = self._replanning.with_languages(sentences)
         except Exception as error:  # `blaming` would cost a tenth of a short piece's time
             raise failure("reader", self._reader_name, error)  # noqa: B904 (it has its cause)
         return sentences
@@ -172,9 +184,12 @@ class Run:
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""
         sentences = [] if self._takes_bytes else self._take(self._reader.flush, final)
-        sentences += self._assembler.finish("sentence")
+        sentences += self._finish()
         self._assembler.expect_opening()
         return sentences
+
+    def _finish(self) -> list[Sentence]:
+        return self._replanning.waiting() + self._assembler.finish("sentence")
 
     def flush(self, final: bool) -> list[Sentence]:
         """All that is pending."""
@@ -193,15 +208,15 @@ class Run:
         fresh = {}
         for run, own in inputs.items():
             if run._assembler.passes_analyses:
-                run._replan(own)
+                run._replanning.process(own)
             else:
                 fresh[run] = own
         known = [each for own in fresh.values() for each in own if table_of(each)]
         if fresh and len(known) < len(sentences):
             chain.notice_foreign(sentences)
-        for step in chain.steps:
+        for step in chain.steps if fresh else ():
             if step == "classify":
-                chain.classifying.process(known)
+                Run._classify(chain, fresh, known)
             elif step == "prosody":
                 for run, own in fresh.items():
                     run._planner.process(own)
@@ -209,18 +224,24 @@ class Run:
                 known = [each for run, own in fresh.items() for each in run._run_stage(step, own)]
         if chain.pronouncing:
             chain.pronouncing.process(sentences)
-        pauses = chain.pauses
-        for sentence in sentences:
-            if sentence.follows in pauses and not sentence.pause_ms:
-                sentence.pause_ms = pauses[sentence.follows]
+        chain.pacing.process(sentences)
 
-    def _replan(self, sentences: list[Sentence]) -> None:
-        """Plan them all, for smoothing's sake, but keep the prosody that the analysis gave."""
-        given = [sentence.prosody for sentence in sentences]
-        self._planner.process(sentences)
-        for sentence, prosody in zip(sentences, given, strict=True):
-            if prosody is not UNPLANNED:
-                sentence.prosody = prosody
+    @staticmethod
+    def _classify(
+        chain: Chain, inputs: Mapping["Run", list[Sentence]], known: list[Sentence]
+    ) -> None:
+        """Each sentence or speech is judged by itself, and then in the light of those before."""
+        chain.notice_unmatched_styles()
+        divided = [each for run, own in inputs.items() for each in run._divider.divide(own)]
+        # A topic is that of the whole sentence.
+        apart = (
+            [each for each in divided if table_of(each.sentence)]
+            if chain.settings.task == "sentiment"
+            else []
+        )
+        judge(known, apart, chain.languages.tokenize, chain.classifying.process)
+        for run, own in inputs.items():
+            run._context.process(own)
 
     def _run_stage(self, name: str, sentences: list[Sentence]) -> list[Sentence]:
         self._stages[name].process(sentences)

@@ -3,7 +3,7 @@
 from binascii import crc_hqx
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from struct import Struct
+from struct import pack
 from typing import Any, Literal, NamedTuple, get_args
 
 Boundary = Literal[
@@ -17,6 +17,10 @@ Emotion = Literal["neutral", "joy", "sadness", "anger", "fear", "surprise", "dis
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
 Role = Literal["speech", "narration"]
 Manner = Literal["whisper", "shout"]
+MANNERS: tuple[Manner, ...] = get_args(Manner)
+
+URGENT = 0.5
+"""A sentence whose urgency is above this is an alarm or an urgent command."""
 
 _STRENGTH = {boundary: rank for rank, boundary in enumerate(get_args(Boundary))}
 
@@ -61,6 +65,14 @@ class Prosody:
     volume_db: float = 0.0
     range: float = 1.0  # factor on the span of the pitch
 
+    def as_dict(self) -> dict[str, float]:
+        return {
+            "pitch_st": self.pitch_st,
+            "rate": self.rate,
+            "volume_db": self.volume_db,
+            "range": self.range,
+        }
+
 
 FLAT = Prosody()
 """The planner gives every plain sentence this very object, so `is` tells them apart."""
@@ -78,6 +90,16 @@ class Part:
     # The part as it was judged by itself. Without it, speech has the sentence's feeling, and
     # narration beside speech is a tag, which is read plainly.
     alone: "Sentence | None" = field(default=None, repr=False, compare=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        described = {
+            "from": self.start,
+            "to": self.end,
+            "role": self.role,
+            "manner": self.manner,
+            "prosody": self.prosody.as_dict(),
+        }
+        return described | {"alone": self.alone.feeling()} if self.alone else described
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -128,55 +150,94 @@ class Sentence:
     unfinished: bool = False  # an opening clause that left before the rest of its sentence
     words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without punctuation
 
-    def as_dict(self) -> dict[str, Any]:
-        """The object that `--to jsonl` writes."""
-        prosody = self.prosody
-        return {
-            "text": self.text,
-            "start": self.start,
-            "end": self.end,
-            "lang": self.lang,
+    @property
+    def speech(self) -> Part | None:
+        """The part of speech whose feeling and prosody are the sentence's own."""
+        first = None
+        for part in self.parts:
+            if part.role == "speech":
+                if part.alone is None:
+                    return part
+                first = first or part
+        return first
+
+    def feeling(self) -> dict[str, Any]:
+        """What it was judged to be, by the names of its fields."""
+        feeling = {
             "valence": self.valence,
             "arousal": self.arousal,
             "dominance": self.dominance,
             "label": self.label,
             "confidence": self.confidence,
-            "prosody": {
-                "pitch_st": prosody.pitch_st,
-                "rate": prosody.rate,
-                "volume_db": prosody.volume_db,
-                "range": prosody.range,
-            },
-            "follows": self.follows,
-            "check": self.check(),
+            "emotion": self.emotion,
+            "intensity": self.intensity,
+            "emotion_confidence": self.emotion_confidence,
+            "urgency": self.urgency,
         }
+        if self.vendor_style is not None:
+            feeling["vendor_style"] = self.vendor_style
+        return feeling
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `--to jsonl` writes."""
+        record = {
+            "text": self.text,
+            "start": self.start,
+            "end": self.end,
+            "lang": self.lang,
+            **self.feeling(),
+            "prosody": self.prosody.as_dict(),
+            "follows": self.follows,
+        }
+        if self.parts:
+            record["parts"] = [part.as_dict() for part in self.parts]
+        if self.speed != 1:
+            record["speed"] = self.speed
+        if self.chapter is not None:
+            record["chapter"] = self.chapter
+        if self.unfinished:
+            record["unfinished"] = True
+        record["check"] = self.check()
+        return record
 
     def check(self) -> str:
-        """A checksum for each of `CHECKED`, by which a reader tells what a user has corrected."""
-        prosody = self.prosody
-        # Adding 0 makes -0.0 plain 0, and single precision forgives a tool that rounds.
-        numbers = _CHECKED_NUMBERS.pack(
-            self.confidence + 0,
-            self.valence + 0,
-            self.arousal + 0,
-            self.dominance + 0,
-            prosody.pitch_st + 0,
-            prosody.rate,
-            prosody.volume_db + 0,
-            prosody.range,
+        """Checksums by which a reader tells what a user has corrected.
+
+        There is one for each of `CHECKED`, and then one for the prosody of each part.
+        """
+        parts = self.parts
+        pieces = (
+            self.label.encode(errors="replace"),
+            _packed(self.confidence),
+            _packed(self.valence),
+            _packed(self.arousal) + _packed(self.dominance),
+            _packed_prosody(self.prosody),
+            self.emotion.encode(errors="replace"),
+            _packed(self.intensity),
+            _packed(self.emotion_confidence),
+            _packed(self.urgency),
+            repr(self.vendor_style).encode(errors="replace"),
+            repr(
+                [(each.role, each.manner, each.alone and each.alone.check()) for each in parts]
+            ).encode(),
+            *[_packed_prosody(part.prosody) for part in parts],
         )
-        return _CHECKSUMS.pack(
-            crc_hqx(self.label.encode(errors="replace"), 1),
-            crc_hqx(numbers[:4], 1),
-            crc_hqx(numbers[4:8], 1),
-            crc_hqx(numbers[8:16], 1),
-            crc_hqx(numbers[16:], 1),
-        ).hex("-", 2)
+        return pack(f">{len(pieces)}H", *[crc_hqx(piece, 1) for piece in pieces]).hex("-", 2)
 
 
-CHECKED = ("label", "confidence", "valence", "arousal and dominance", "prosody")
-_CHECKED_NUMBERS = Struct(">8f")
-_CHECKSUMS = Struct(">5H")
+CHECKED = (
+    *("label", "confidence", "valence", "arousal and dominance", "prosody"),
+    *("emotion", "intensity", "emotion_confidence", "urgency", "vendor_style", "parts"),
+)
+
+
+def _packed(number: float) -> bytes:
+    # Adding 0 makes -0.0 plain 0, and single precision forgives a tool that rounds.
+    return pack(">f", number + 0)
+
+
+def _packed_prosody(prosody: Prosody) -> bytes:
+    return pack(">4f", prosody.pitch_st + 0, prosody.rate, prosody.volume_db + 0, prosody.range)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,19 @@
-"""Turns each sentence's label and feeling into pitch, rate, volume and range."""
+"""Turns each sentence's emotion, label and manner into pitch, rate, volume and range."""
 
 from collections.abc import Mapping, Sequence
 
-from intone.data import FLAT, Prosody, Sentence
-from intone.prosody.styles import Style
-from intone.segment.quoted_speech import QuoteTracker
+from intone.data import EMOTIONS, FLAT, URGENT, Prosody, Sentence
+from intone.prosody.styles import ALARM, Style
 from intone.settings import Settings
-
-UNPLANNED = Prosody()
-"""Stands in a sentence read from an analysis whose prosody is to be planned again."""
 
 PITCH_LIMIT_ST = 4.0
 RATE_LIMITS = (0.7, 1.4)
 VOLUME_LIMIT_DB = 6.0
 RANGE_LIMITS = (0.5, 1.8)
+
+# Factors on an emotion's style: a character acts, and an opening clause may yet be turned round.
+_IN_SPEECH = 1.3
+_UNFINISHED = 0.35
 
 # How much of the step from the last sentence of the same label is taken.
 _FOLLOW = 0.6
@@ -22,6 +22,8 @@ _FOLLOW = 0.6
 _PLAIN_AROUSAL = 0.3
 
 _Change = tuple[float, float, float, float]  # from flat, in the order of Prosody's fields
+_NO_CHANGE: _Change = (0, 0, 0, 0)
+_FEELING_ONLY = Style(feeling=1.0)
 
 
 class Planner:
@@ -29,58 +31,125 @@ class Planner:
 
     def __init__(self, styles: Mapping[str, Style], settings: Settings) -> None:
         self._styles = styles
+        self._of_emotion = {name: styles[name] for name in EMOTIONS[1:] if name in styles}
         self._narration = settings.expressiveness * settings.narration
         self._dialogue = settings.expressiveness * settings.dialogue
-        self._quotes = QuoteTracker() if self._narration != self._dialogue else None
         self._label: str | None = None
-        self._last: _Change = (0, 0, 0, 0)
+        self._last = _NO_CHANGE
+
+    def has_style(self, sentence: Sentence) -> bool:
+        return sentence.emotion in self._of_emotion or sentence.label.casefold() in self._styles
 
     def process(self, sentences: Sequence[Sentence]) -> None:
-        styles, quotes = self._styles, self._quotes
         for sentence in sentences:
-            scale = self._dialogue if quotes and quotes.is_speech(sentence) else self._narration
-            label, confidence = sentence.label, sentence.confidence
-            style = styles.get(label.casefold())
-            if style is not None:
-                change = _change(
-                    style, sentence.valence, sentence.arousal, sentence.dominance, confidence
-                )
-                if label == self._label and sentence.follows != "utterance":
-                    change = _between(self._last, change)
-                self._label, self._last = label, change
+            if sentence.parts:
+                self._plan_parts(sentence)
             else:
+                change = self._felt(sentence, 1.0)
+                plain = change is _NO_CHANGE
+                sentence.prosody = FLAT if plain else _bounded(change, self._narration)
+
+    def _plan_parts(self, sentence: Sentence) -> None:
+        main = sentence.speech
+        shared = self._felt(sentence, _IN_SPEECH if main else 1.0)
+        for part in sentence.parts:
+            speaks, own = part.role == "speech", part.alone
+            if own:
                 self._label = None
-                if label != "neutral" or sentence.arousal <= _PLAIN_AROUSAL or confidence == 1:
-                    sentence.prosody = FLAT
-                    continue
-                # Doubt about whether a shout is glad or angry is no doubt that it is a shout.
-                excess = sentence.arousal - _PLAIN_AROUSAL
-                change = _change(_FEELING_ONLY, 0, excess, 0, min(1, 4 * (1 - confidence)))
-            sentence.prosody = _bounded(change, scale)
+                change = self._felt(own, _IN_SPEECH if speaks else 1.0)
+                self._label = None
+            else:
+                change = shared if speaks or not main else _NO_CHANGE
+            if part.manner:
+                manner = self._styles[part.manner]
+                change = _in_manner(change, manner)
+                if manner.vendor_style is not None:
+                    (own or sentence).vendor_style = manner.vendor_style
+            scale = self._dialogue if speaks else self._narration
+            part.prosody = FLAT if change is _NO_CHANGE else _bounded(change, scale)
+        sentence.prosody = main.prosody if main else _bounded(shared, self._narration)
+
+    def _felt(self, sentence: Sentence, acting: float) -> _Change:
+        """The change that a sentence's feeling asks for. It also notes the vendor's style."""
+        label = sentence.label.casefold()
+        # A classifier whose own labels are emotions has decided.
+        style = None if label in self._of_emotion else self._of_emotion.get(sentence.emotion)
+        if style is not None:
+            change = _change(style, sentence, acting * _strength(sentence))
+            self._label = None
+        elif (style := self._styles.get(label)) is not None:
+            change = _change(style, sentence, sentence.confidence)
+            if label == self._label and sentence.follows != "utterance":
+                change = _between(self._last, change)
+            self._label, self._last = label, change
+        else:
+            is_aroused = sentence.arousal > _PLAIN_AROUSAL and label == "neutral"
+            change = _aroused(sentence) if is_aroused else _NO_CHANGE
+            self._label = None
+
+        if style is not None and style.vendor_style is not None:
+            sentence.vendor_style = style.vendor_style
+        if sentence.unfinished:
+            change = _between(_NO_CHANGE, change, _UNFINISHED)
+            sentence.vendor_style = ""
+        if sentence.urgency > URGENT and label != ALARM and (alarm := self._styles.get(ALARM)):
+            least = _change(alarm, sentence, (1 + sentence.urgency) / 2)
+            pitch, rate, volume, span = map(max, change, least)
+            change = pitch, rate, volume, span
+            if alarm.vendor_style is not None:
+                sentence.vendor_style = alarm.vendor_style
+        return change
 
 
-_FEELING_ONLY = Style(feeling=1.0)
+def _strength(sentence: Sentence) -> float:
+    """How much of its emotion's style a sentence gets, from 0 to 1."""
+    sure = sentence.emotion_confidence
+    if sentence.label in ("positive", "negative"):
+        # The side is the classifier's verdict, whichever emotion of that side it is.
+        sure = (
+            sentence.confidence if sentence.emotion == "joy" else (sure + sentence.confidence) / 2
+        )
+    intensity = sentence.intensity
+    # An S-curve keeps a feeling that is only reported near plain. Slight doubt costs little.
+    return intensity * intensity * (3 - 2 * intensity) * sure * (2 - sure)
 
 
-def _change(
-    style: Style, valence: float, arousal: float, dominance: float, weight: float
-) -> _Change:
-    """Schröder's rules in their own proportions, made gentle enough for long listening."""
-    feeling = style.feeling
+def _aroused(sentence: Sentence) -> _Change:
+    """Doubt about whether a shout is glad or angry is no doubt that it is a shout."""
+    excess = Sentence("", 0, 0, "", arousal=sentence.arousal - _PLAIN_AROUSAL)
+    return _change(_FEELING_ONLY, excess, min(1, 4 * (1 - sentence.confidence)))
+
+
+def _change(style: Style, sentence: Sentence, weight: float) -> _Change:
+    """`feeling` weighs Schröder's rules, in their own proportions but gentler."""
+    feeling, valence, arousal = style.feeling, sentence.valence, sentence.arousal
     return (
-        weight * (style.pitch_st + feeling * (2.7 * arousal + 0.9 * valence - 0.9 * dominance)),
+        weight
+        * (style.pitch_st + feeling * (2.7 * arousal + 0.9 * (valence - sentence.dominance))),
         weight * (style.rate - 1 + feeling * (0.15 * arousal + 0.06 * valence)),
         weight * (style.volume_db + feeling * 3.0 * arousal),
         weight * (style.range - 1 + feeling * 0.45 * arousal),
     )
 
 
-def _between(last: _Change, target: _Change) -> _Change:
+def _in_manner(change: _Change, manner: Style) -> _Change:
+    """The feeling cannot work against a manner's loudness, and a soft voice shows half of it."""
+    pitch, rate, volume, span = change
+    shown = 0.5 if manner.volume_db < 0 else 1.0
     return (
-        last[0] + _FOLLOW * (target[0] - last[0]),
-        last[1] + _FOLLOW * (target[1] - last[1]),
-        last[2] + _FOLLOW * (target[2] - last[2]),
-        last[3] + _FOLLOW * (target[3] - last[3]),
+        manner.pitch_st + shown * pitch,
+        manner.rate - 1 + shown * rate,
+        manner.volume_db + (shown * volume if volume * manner.volume_db >= 0 else 0),
+        manner.range - 1 + shown * span,
+    )
+
+
+def _between(last: _Change, target: _Change, share: float = _FOLLOW) -> _Change:
+    return (
+        last[0] + share * (target[0] - last[0]),
+        last[1] + share * (target[1] - last[1]),
+        last[2] + share * (target[2] - last[2]),
+        last[3] + share * (target[3] - last[3]),
     )
 
 

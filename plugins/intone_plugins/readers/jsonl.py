@@ -7,20 +7,18 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, get_args
 
-from intone.data import CHECKED, FLAT, Boundary, Prosody, Sentence
-from intone.prosody.planner import UNPLANNED
+from intone.data import Boundary, Sentence
+from intone.prosody.replanning import UNDETECTED
 from intone.settings import Settings, value_checks
 from intone.settings.toml_files import reject_unknown
 from intone_lexica.errors import IntoneError
+from intone_plugins.readers.jsonl_corrections import FEELING, read_delivery
 from intone_plugins.readers.jsonl_markup import MarkupReader
 
 LONGEST_LINE = 1_000_000
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8})*")
-_SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
-_CLEAR_VALENCE = 0.5  # what a corrected label gets, if the old valence was less
-_NEUTRAL_VALENCE = 0.1
 
 
 def _language(value: Any, name: str) -> str:
@@ -31,29 +29,27 @@ def _language(value: Any, name: str) -> str:
     return code.lower() + dash + subtags
 
 
+def _title(value: Any, name: str) -> str:
+    return "" if value == "" else value_checks.text(value, name)
+
+
 _FIELDS: dict[str, value_checks.Check] = {
+    **FEELING,
     **dict.fromkeys(("start", "end"), value_checks.number(0, 10**15, whole=True)),
-    **dict.fromkeys(("valence", "arousal", "dominance"), value_checks.number(-1, 1)),
     "lang": _language,
-    "label": value_checks.text,
-    "confidence": value_checks.number(0, 1),
     "follows": value_checks.choice(*get_args(Boundary)),
     "pause_ms": value_checks.number(0, 60_000, whole=True),
+    "speed": value_checks.number(0.5, 2),
+    "chapter": _title,
+    "unfinished": value_checks.switch,
 }
-_PROSODY = value_checks.record(
-    pitch_st=value_checks.number(-12, 12),
-    rate=value_checks.number(0.2, 3),
-    volume_db=value_checks.number(-20, 20),
-    range=value_checks.number(0, 3),
-)
-_KEYS = (*_FIELDS, "text", "prosody", "check", "markup", "before", "words")
+_KEYS = (*_FIELDS, "text", "prosody", "parts", "check", "markup", "before", "words")
 
 
 class JsonLinesReader:
     """Yields whole sentences. Those whose feeling was corrected get their prosody planned again."""
 
     def __init__(self, settings: Settings) -> None:
-        self._lang = settings.fallback_lang if settings.lang.lower() == "auto" else settings.lang
         factors = (settings.expressiveness, settings.narration, settings.dialogue)
         self._plans_all = settings.styles is not None or factors != (1, 1, 1)
         self._markup = MarkupReader()
@@ -105,7 +101,7 @@ class JsonLinesReader:
         defaults: dict[str, Any] = {
             "start": 0,
             "end": 0,
-            "lang": self._lang,
+            "lang": UNDETECTED,
             "follows": self._follows,
         }
         sentence = Sentence(text, **defaults | given)
@@ -118,15 +114,7 @@ class JsonLinesReader:
         elif not sentence.markup and sentence.follows not in ("sentence", "clause"):
             self._follows = sentence.follows
 
-        has_prosody = "prosody" in record
-        if has_prosody:
-            prosody = Prosody(**_PROSODY(record["prosody"], "prosody"))
-            sentence.prosody = FLAT if prosody == FLAT else prosody
-        edited = _edited(sentence, record)
-        if corrected := edited - {"prosody"}:
-            _reconcile(sentence, corrected)
-        if not has_prosody or ("prosody" not in edited and (corrected or self._plans_all)):
-            sentence.prosody = UNPLANNED
+        read_delivery(sentence, record, self._plans_all)
         return sentence
 
 
@@ -142,31 +130,3 @@ def _as_record(value: Any) -> dict[str, Any]:
 @lru_cache(maxsize=256)
 def _looks_misspelt(key: str) -> bool:
     return bool(get_close_matches(key, _KEYS, cutoff=0.8))
-
-
-def _edited(sentence: Sentence, record: dict[str, Any]) -> set[str]:
-    """Which of `CHECKED` a user has set."""
-    if "check" not in record:
-        return {name for name in CHECKED if record.keys() & name.split()}
-    then, now = str(record["check"]).split("-"), sentence.check().split("-")
-    if len(then) != len(now):
-        value_checks.refuse(record["check"], "check", "left as it was written, or removed")
-    return {name for name, old, new in zip(CHECKED, then, now, strict=True) if old != new}
-
-
-def _reconcile(sentence: Sentence, edited: set[str]) -> None:
-    """Bring the other fields in line with a correction, or they would drown it."""
-    label = sentence.label.strip().casefold()
-    if label in _SIGNS:
-        sentence.label = label
-        if "label" in edited and "valence" not in edited:
-            if "arousal and dominance" not in edited:  # they came of the same misreading
-                sentence.arousal = sentence.dominance = 0.0
-            sentence.valence = _SIGNS[label] * max(abs(sentence.valence), _CLEAR_VALENCE)
-        elif "valence" in edited and "label" not in edited:
-            polar = "positive" if sentence.valence > 0 else "negative"
-            sentence.label = polar if abs(sentence.valence) > _NEUTRAL_VALENCE else "neutral"
-    if "confidence" not in edited:
-        # A neutral sentence shows its arousal only while the label is in doubt.
-        shows_arousal = sentence.label == "neutral" and "arousal and dominance" in edited
-        sentence.confidence = 0.5 if shows_arousal else 1.0

@@ -9,7 +9,7 @@ from typing import Any
 from xml.parsers import expat
 
 from intone.data import Edge, Sentence, Tag
-from intone.segment.assembler import UNSPEAKABLE
+from intone.segment.characters import spoken_form
 from intone.settings import value_checks
 from intone_lexica.errors import IntoneError
 
@@ -53,7 +53,7 @@ class MarkupReader:
 
     def restore(self, sentence: Sentence, described: Any) -> None:
         """Give the sentence its text as it is spoken, and the markup that was described."""
-        sentence.text = " ".join(UNSPEAKABLE.sub("", sentence.text).split())
+        sentence.text = spoken_form(sentence.text)
         if described is None:
             return
         markup = _MARKUP(described, "markup")

@@ -1,0 +1,1 @@
+"""Divides sentences into quoted speech and narration, and reads their speech tags."""

@@ -1,0 +1,147 @@
+"""Follows dialogue that opens with a dash, and the tags that interrupt it."""
+
+import re
+
+from intone.dialogue.habits import Habits, words_of
+from intone.dialogue.quotation_marks import Span
+from intone.dialogue.tags import tag_after, tag_before
+
+DASHES = "—―–-"
+
+_LONG = "—―"
+# A hyphen or a short dash between two letters or digits joins them.
+_DASH = r"(?:[—―]|--+|(?<!\w)[–-](?!\d)|[–-](?!\w))"
+_OPENING = re.compile(rf"{_DASH} ?")
+_ANY_DASH = re.compile(_DASH)
+_PAUSE = re.compile(rf"(?P<dash>{_DASH})|[,!?…;\u037e] (?=\w)")
+_TAG_END = re.compile(rf"(?P<dash>{_DASH})|[,;:] (?=[\w¿¡])")
+_AFTER_COLON = re.compile(r": ?(?=[—―–])")
+_LIVELY = re.compile(r"[!?¿¡…\u037e;]|\.\.\.")
+_ENDINGS = tuple('.,:!?…;\u037e—―»”"')
+_NEAR = 3  # words before a tag's verb
+_LOOK_AHEAD = 60
+
+
+class DashDialogue:
+    """Knows whether a paragraph is a line of dialogue, and who has the word in it."""
+
+    def __init__(self) -> None:
+        self.within = False
+        self.speaking = False
+        self._is_habit = False  # this input has had such a line before
+
+    def end_paragraph(self) -> None:
+        self.within = self.speaking = False
+
+    def opening(self, text: str, starts_paragraph: bool, before: str, habits: Habits) -> int:
+        """Where a dash opens a speaker's turn, or -1. `before` is the previous sentence."""
+        if text[0] not in habits.dashes:
+            lead = _AFTER_COLON.search(text)
+            if lead is None or self.speaking or tag_before(text[: lead.end()], habits).verb_at < 0:
+                return -1
+            return lead.end() if text[lead.end()] in habits.dashes else -1
+        dash = _OPENING.match(text)
+        if dash is None or not text.endswith(_ENDINGS):  # a list's item, or an author's name
+            return -1
+        rest = text[dash.end() :]
+        if self.within:
+            return 0 if self.speaking and not _is_narration(rest, habits) else -1
+        if rest[:1].islower() or not (starts_paragraph or self._is_habit or before.endswith(":")):
+            return -1
+        is_sure = text[0] in _LONG or text.startswith("--") or self._is_habit
+        is_told = before.endswith(":") and not habits.past.isdisjoint(words_of(before))
+        if is_sure or is_told or _LIVELY.search(rest) or _interruption(text, 2, len(text), habits):
+            return 0
+        return -1
+
+    def speech_in(self, text: str, opening: int, habits: Habits) -> list[Span]:
+        """The speech of a sentence in a line of dialogue, or in one that `opening` begins."""
+        start = max(opening, 0)
+        if opening >= 0:
+            self.within = self.speaking = self._is_habit = True
+        elif text[0] in DASHES:
+            self.speaking = not self.speaking
+        if not self.speaking:
+            resumed = _ANY_DASH.search(text, 2)
+            if resumed is None:
+                return []
+            start = resumed.end()
+        spans, self.speaking = without_tags(text, start, len(text), habits, by_verb=False)
+        return spans
+
+
+def without_tags(
+    text: str, start: int, end: int, habits: Habits, by_verb: bool
+) -> tuple[list[Span], bool]:
+    """A speech less its interruptions, and whether it goes on after them.
+
+    With `by_verb`, dashes set off narration only if that has a verb of speech.
+    """
+    spans = []
+    while found := _interruption(text, start + 2, end, habits, by_verb):
+        is_dashed = found.lastgroup == "dash"
+        cut = found.start() if is_dashed else found.end()
+        spans.append((start, cut))
+        resumed = _resumption(text, found.end(), end, is_dashed, habits)
+        if resumed is None:
+            return spans, not is_dashed
+        start = resumed
+    return [*spans, (start, end)], True
+
+
+def _is_narration(rest: str, habits: Habits) -> bool:
+    """Whether a dash between two sentences of a line is the narrator's, not a new speaker's."""
+    if rest[:1].islower():
+        return True
+    closing = _ANY_DASH.search(rest)
+    if closing is None:
+        words = words_of(rest[:_LOOK_AHEAD])[:1]
+        return not habits.past.isdisjoint(words) and _is_tag(rest, habits)
+    return rest[closing.end() : closing.end() + 1] in (".", ":") and not _ANY_DASH.search(
+        rest, closing.end()
+    )
+
+
+def _interruption(
+    text: str, start: int, end: int, habits: Habits, by_verb: bool = True
+) -> re.Match[str] | None:
+    aside_end = 0
+    for found in _PAUSE.finditer(text, start, end):
+        at, after = found.start(), text[found.end() : end]
+        if at < aside_end:
+            continue
+        if found.lastgroup != "dash":
+            if _is_tag(after, habits):
+                return found
+        elif 0 <= tag_after(after, habits).verb_at <= _NEAR:
+            return found
+        elif not by_verb and not text[at - 1].isalnum() and len(after) > 1:
+            closing = _ANY_DASH.search(after)
+            # `I — and only I — know`: the speaker's own aside.
+            if closing and not habits.joins.isdisjoint(words_of(after[:_LOOK_AHEAD])[:1]):
+                aside_end = found.end() + closing.end()
+            else:
+                return found
+    return None
+
+
+def _is_tag(text: str, habits: Habits) -> bool:
+    """Whether words that no dash sets off are a tag: `Come up, he said`."""
+    words = words_of(text[:_LOOK_AHEAD])
+    at = int(bool(words) and (words[0] in habits.speakers or text[0].isupper()))
+    return (
+        at < len(words)
+        and words[at] in habits.past
+        and habits.reporting.isdisjoint(words[at + 1 : at + 3])
+    )
+
+
+def _resumption(text: str, start: int, end: int, is_dashed: bool, habits: Habits) -> int | None:
+    """Where speech goes on after the tag at `start`."""
+    if dash := _ANY_DASH.search(text, start + 1, end):
+        return dash.end()
+    for found in () if is_dashed else _TAG_END.finditer(text, start, end):
+        first = words_of(text[found.end() : found.end() + _LOOK_AHEAD])[0]
+        if not (first in habits.phrases or first.endswith(habits.participles)):
+            return found.end()
+    return None
