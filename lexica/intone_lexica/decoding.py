@@ -135,14 +135,7 @@ class _Input:
         import chardet
 
         markup = opening if opening.startswith(b"<") else b""  # HTML may name its encoding
-        guesses = chardet.detect_all(
-            markup + before + window, ignore_threshold=True, prefer_superset=True
-        )
-        # In a sentence or two, ¿ and ã tie with ż and ă. The commoner code page takes a tie.
-        best = max(
-            guesses, key=lambda g: g["confidence"] + 0.01 * (g["encoding"] == "Windows-1252")
-        )
-        found = best["encoding"]
+        found = chardet.detect(markup + before + window, prefer_superset=True)["encoding"]
         if found is None:
             raise IntoneError(f"{self._name} is binary, not text")
         return found

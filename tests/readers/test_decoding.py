@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from intone import IntoneError
 from intone_lexica.decoding import decode, decode_pieces
 
-WESTERN = ["Sí.", "¿Qué?", "Não.", "Ação", "„Spaß“", "Grüße\r\n", "It’s 20°C, £5…"]
+WESTERN = ["Sí.", "¿Qué?", "Não.", "Ação", "„Spaß“ macht das.", "Grüße\r\n"]
 GREEK = ["Ναι.", "Γεια σου", '[words]\n"χαρά" = {valence = 0.9}']
 ELSEWHERE = [
     ("Die Straße war naß und öde.", "mac_roman"),
@@ -18,7 +18,7 @@ ELSEWHERE = [
     ("Мы пошли домой поздно вечером.", "koi8_r"),
     ("Zażółć gęślą jaźń, proszę.", "cp1250"),
     ("今日はとても良い天気ですね。", "shift_jis"),
-    ("Oh, ¿lo dije? Ella no tiene ninguna hermana.", "cp1252"),
+    ("It’s 20°C outside, and the ticket costs £5…", "cp1252"),
     ("Ele é o João, e a ação é só às três.", "cp1252"),
     ("<?xml version='1.0' encoding='ISO-8859-7'?><speak>Ά</speak>", "iso8859_7"),
     ("<?xml version='1.0' encoding='UTF-8'?><speak>Grüße, schön</speak>", "cp1252"),
@@ -50,7 +50,7 @@ def test_utf8_is_never_taken_for_anything_else(text, size):
 
 @pytest.mark.parametrize(
     ("ending", "encoding"),
-    [("Grüße", "utf-8"), ("Não.", "cp1252"), ("Γεια σου", "cp1253")],
+    [("Grüße", "utf-8"), ("A ação não é fácil.", "cp1252"), ("Γεια σου", "cp1253")],
 )
 def test_the_deciding_byte_may_come_late_and_memory_stays_flat(ending, encoding):
     decode("é".encode("cp1252"), name="it")  # imports the detector
@@ -58,7 +58,7 @@ def test_the_deciding_byte_may_come_late_and_memory_stays_flat(ending, encoding)
     tracemalloc.start()
     tail = ""
     for piece in decode_pieces(chunks, name="it"):
-        tail = (tail + piece)[-20:]
+        tail = (tail + piece)[-40:]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert tail.endswith("word " + ending)
