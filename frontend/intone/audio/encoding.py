@@ -1,18 +1,14 @@
-"""Chunks of 16-bit sound in a format. All but WAV and bare samples are encoded by ffmpeg."""
+"""Chunks of 16-bit sound in a format."""
 
-import shutil
+import os
 import struct
-import subprocess
 import wave
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
-from os import read
-from pathlib import Path
-from tempfile import TemporaryFile
 from threading import Thread
 from typing import IO
 
+from intone.audio import ffmpeg
 from intone.audio.pcm import SAMPLE_BYTES
 from intone_lexica.errors import IntoneError
 
@@ -22,42 +18,48 @@ _UNKNOWN_SIZE = 2**32 - 1
 
 @dataclass(frozen=True)
 class Format:
+    """How ffmpeg writes a format. WAV and bare samples need no encoder."""
+
     media_type: str
-    encoder: str = ""  # ffmpeg's
-    options: str = ""
+    encoder: str = ""
+    quality: str = ""  # the encoder's options
+    container: str = ""  # ffmpeg's name for it, and its options
+    frames: str = ""  # the format of its bare frames, if those can be joined end to end
+    has_cover: bool = False
 
 
 # The bit rates suit one voice.
-_AAC = "-b:a 64k -aac_coder fast"
-_OPUS = Format("audio/ogg", "libopus", "-b:a 40k -compression_level 5 -f ogg -page_duration 100000")
+_AAC = ("aac", "-b:a 64k -aac_coder fast")
+_MP4 = Format("audio/mp4", *_AAC, "ipod -movflags +faststart", "aac", has_cover=True)
+_OPUS = Format("audio/ogg", "libopus", "-b:a 40k -compression_level 5", "ogg -page_duration 100000")
 FORMATS = {
     "wav": Format("audio/wav"),
     "pcm": Format("audio/pcm"),
-    "mp3": Format("audio/mpeg", "libmp3lame", "-b:a 64k -f mp3 -id3v2_version 3"),
+    "mp3": Format("audio/mpeg", "libmp3lame", "-b:a 64k", "mp3 -id3v2_version 3", "mp3", True),
     "opus": _OPUS,
     "ogg": _OPUS,
-    "flac": Format("audio/flac", "flac", "-f flac"),
-    "aac": Format("audio/aac", "aac", f"{_AAC} -f adts"),
-    "m4a": Format("audio/mp4", "aac", f"{_AAC} -f ipod"),
-    "m4b": Format("audio/mp4", "aac", f"{_AAC} -f ipod"),
+    "flac": Format("audio/flac", "flac", "", "flac", has_cover=True),
+    "aac": Format("audio/aac", *_AAC, "adts", "aac"),
+    "m4a": _MP4,
+    "m4b": _MP4,
 }
-MP4 = ("m4a", "m4b")
 
 
 def check_format(format: str) -> None:
     """Raise `IntoneError` unless that format can be written on this machine."""
     if format not in FORMATS:
         raise IntoneError(f"{format!r} is no sound format (known: {', '.join(FORMATS)})")
-    if not (encoder := FORMATS[format].encoder):
-        return
-    if not shutil.which("ffmpeg"):
-        raise IntoneError(
-            f"{format} needs ffmpeg, which is not installed: apt install ffmpeg, "
-            "or brew install ffmpeg"
-        )
-    listed = subprocess.run(["ffmpeg", "-hide_banner", "-encoders"], capture_output=True).stdout
-    if encoder.encode() not in listed.split():
-        raise IntoneError(f"{format} needs the encoder {encoder}, which this ffmpeg lacks")
+    if encoder := FORMATS[format].encoder:
+        ffmpeg.check_encoder(encoder, format)
+
+
+def samples_from(source: str, sample_rate: int) -> list[str]:
+    """ffmpeg's arguments to read our chunks. Left to probe them, it would wait for seconds."""
+    return [*f"-probesize 32 -f s16le -ar {sample_rate} -ac 1 -i".split(), source]
+
+
+def encoder_of(format: Format) -> list[str]:
+    return f"-c:a {format.encoder} {format.quality}".split()
 
 
 def encode(chunks: Iterable[bytes], sample_rate: int, format: str) -> Generator[bytes, None, None]:
@@ -66,10 +68,10 @@ def encode(chunks: Iterable[bytes], sample_rate: int, format: str) -> Generator[
     A format that cannot be written is refused by this call, before any chunk is asked for.
     """
     check_format(format)
-    if format in MP4:
+    if FORMATS[format] is _MP4:
         raise IntoneError(f"{format} cannot be streamed: aac is the same sound")
     if FORMATS[format].encoder:
-        return _encoded(chunks, sample_rate, format)
+        return _encoded(chunks, sample_rate, FORMATS[format])
     return _after(_endless_wav_header(sample_rate) if format == "wav" else b"", chunks)
 
 
@@ -88,36 +90,25 @@ def _endless_wav_header(sample_rate: int) -> bytes:
 
 
 def _encoded(
-    chunks: Iterable[bytes], sample_rate: int, format: str
+    chunks: Iterable[bytes], sample_rate: int, format: Format
 ) -> Generator[bytes, None, None]:
     failures: list[BaseException] = []
 
     def feed(pipe: IO[bytes]) -> None:
         try:
-            _feed(pipe, chunks)
+            ffmpeg.feed(pipe, chunks)
         except BaseException as error:
             failures.append(error)
 
-    with ffmpeg([*_encoding(sample_rate, format), "-flush_packets", "1", "pipe:1"]) as pipes:
+    target = f"-f {format.container} -flush_packets 1 pipe:1".split()
+    arguments = [*samples_from("pipe:0", sample_rate), *encoder_of(format), *target]
+    with ffmpeg.running(arguments) as (source, output):
         # In a thread, so that what is encoded leaves while the next chunk is still awaited.
-        Thread(target=feed, args=[pipes[0]], daemon=True).start()
-        while encoded := read(pipes[1].fileno(), 1 << 16):
+        Thread(target=feed, args=[source], daemon=True).start()
+        while encoded := os.read(output.fileno(), 1 << 16):
             yield encoded
         if failures:
             raise failures[0]
-
-
-def write_sound(path: Path, chunks: Iterable[bytes], sample_rate: int, format: str) -> None:
-    """`encode` into a file, whose header then tells its length."""
-    if FORMATS[format].encoder:
-        with ffmpeg([*_encoding(sample_rate, format), "-y", f"file:{path}"]) as (pipe, _):
-            _feed(pipe, chunks)
-        return
-    with path.open("wb") as file:
-        if format == "wav":
-            write_wav(file, chunks, sample_rate)
-        else:
-            file.writelines(chunks)
 
 
 def wav_seconds(sample_rate: int) -> float:
@@ -136,41 +127,3 @@ def write_wav(
             if wav.tell() + len(chunk) / SAMPLE_BYTES > limit * sample_rate:
                 raise IntoneError(f"the speech is over the limit of {limit:,.0f} seconds: split it")
             wav.writeframesraw(chunk)
-
-
-def _encoding(sample_rate: int, format: str) -> list[str]:
-    # Left to probe its input, ffmpeg would wait for seconds of it.
-    source = f"-probesize 32 -f s16le -ar {sample_rate} -ac 1 -i pipe:0"
-    return f"{source} -c:a {FORMATS[format].encoder} {FORMATS[format].options}".split()
-
-
-def _feed(pipe: IO[bytes], chunks: Iterable[bytes]) -> None:
-    with suppress(BrokenPipeError), pipe:  # if ffmpeg has ended, its status says why
-        for chunk in chunks:
-            pipe.write(chunk)
-            pipe.flush()
-
-
-@contextmanager
-def ffmpeg(arguments: Sequence[str]) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """Its standard input and output. It is awaited at the block's end, or killed by an error."""
-    with TemporaryFile() as log:
-        process = subprocess.Popen(
-            ["ffmpeg", "-nostdin", "-loglevel", "error", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-        )
-        assert process.stdin and process.stdout
-        try:
-            yield process.stdin, process.stdout
-            process.wait()
-        finally:
-            process.kill()
-            process.wait()
-            process.stdout.close()
-        log.seek(0)
-        # It may exit with 0 though a full disk kept it from finishing the file.
-        complaint = " ".join(log.read(500).decode(errors="replace").split())
-        if process.returncode or "Error writing" in complaint or "Error closing" in complaint:
-            raise IntoneError(f"ffmpeg failed (status {process.returncode}): {complaint}")

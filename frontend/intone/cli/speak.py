@@ -1,109 +1,129 @@
 """`intone speak`."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 import click
 
 from intone.cli.options import CLASSIFYING, LANGUAGE, PROSODY, READING, Options, main_options
 from intone.cli.progress import progress
 from intone_lexica.errors import IntoneError
-from intone_lexica.storage import atomic_write
 
 if TYPE_CHECKING:
-    from intone.audio import Engine
-    from intone.data import Sentence
-    from intone.frontend import Frontend
+    from intone.audio.audiobook import Edition
 
-_PIECE = 8192
-_CHARACTERS_A_SECOND = 14  # an unhurried voice
-_OTHER_FORMATS = (".aac", ".aiff", ".flac", ".m4a", ".m4b", ".mp3", ".ogg", ".opus")
-
-
-@dataclass
-class _Script:
-    """The inputs, kept on disk so that they are read twice: to check them, then to speak."""
-
-    spool: IO[str]
-    parts: list[tuple["Frontend", int]]  # each input's front end and length
-
-    def sentences(self) -> Iterator["Sentence"]:
-        self.spool.seek(0)
-        for frontend, length in self.parts:
-            sizes = (min(_PIECE, length - start) for start in range(0, length, _PIECE))
-            for batch in frontend.batches(map(self.spool.read, sizes)):
-                yield from batch
-
-    def check(self, engine: "Engine") -> int:
-        """How many characters there are to speak. What would fail after hours fails now."""
-        from intone.audio.encoding import wav_seconds
-
-        seconds = wav_seconds(engine.sample_rate)
-        check_language = getattr(engine, "check_language", None)
-        characters, languages = 0, set()
-        for sentence in self.sentences():
-            characters += len(sentence.text)
-            if characters > seconds * _CHARACTERS_A_SECOND:
-                raise IntoneError(
-                    f"the text is too long for one WAV file, which holds {seconds / 3600:.0f} "
-                    f"hours or {seconds * _CHARACTERS_A_SECOND:,.0f} characters: speak it in parts"
-                )
-            if check_language and sentence.text and sentence.lang not in languages:
-                languages.add(sentence.lang)
-                check_language(sentence.lang)
-        return characters
-
-    def sound(self, engine: "Engine", advance: Callable[[float], None]) -> Iterator[bytes]:
-        from intone.audio import pcm_chunks
-
-        for sentence in self.sentences():
-            yield from pcm_chunks([[sentence]], engine)
-            advance(len(sentence.text))
-
-
-@contextmanager
-def _wav_file(output: str) -> Iterator[IO[bytes]]:
-    """A file that can seek, as a WAV's header needs, and reaches `output` only when whole."""
-    with atomic_write("/dev/stdout" if output == "-" else output) as target:
-        if "a" not in target.mode:
-            yield target
-            return
-        if target.isatty():
-            raise IntoneError("a terminal cannot play a WAV: name a file with -o, or pipe it")
-        with TemporaryFile() as spool:
-            yield spool
-            spool.seek(0)
-            shutil.copyfileobj(spool, target)
+_STANDARD = "-"
 
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@click.option("-o", "--output", required=True, metavar="OUT.wav", help="- is standard output.")
-@click.option("--engine", default="espeak", metavar="NAME", help="espeak (default) or piper.")
-@main_options("voice", *LANGUAGE, *READING, *CLASSIFYING, *PROSODY)
-def speak(files: tuple[str, ...], output: str, engine: str, options: Options) -> None:
-    """Write a WAV through a speech engine. Reads standard input if no file is named."""
-    from intone.audio import load_engine, write_wav
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="PATH",
+    help="A .wav, .mp3, .opus, .flac or .m4b, a folder, or - for standard output.",
+)
+@click.option("--format", metavar="NAME", help="In a folder or a pipe: wav (default), mp3, ...")
+@click.option("--chapters/--no-chapters", help="A file for each chapter, in the folder of -o.")
+@click.option("--timings", metavar="FILE.vtt", help="Also write when each sentence is heard.")
+@click.option("--title", default="", metavar="TEXT", help="Default: the book's own.")
+@click.option("--author", default="", metavar="TEXT", help="Default: the book's own.")
+@click.option("--cover", metavar="FILE", help="A JPEG or PNG. Default: the book's own.")
+@click.option("--jobs", type=int, default=1, metavar="N", help="Speak on N cores; -1: on all.")
+@click.option(
+    "--engine", default="espeak", metavar="NAME", help="espeak (default), piper or kokoro."
+)
+@main_options("voice", "dialogue_voice", *LANGUAGE, *READING, *CLASSIFYING, *PROSODY)
+def speak(
+    options: Options,
+    files: Sequence[str],
+    output: str,
+    format: str | None,
+    chapters: bool,
+    timings: str | None,
+    title: str,
+    author: str,
+    cover: str | None,
+    jobs: int,
+    engine: str,
+) -> None:
+    """Write sound or an audiobook through an engine. Reads standard input if no file is named."""
+    from importlib.metadata import version
 
-    if Path(output).suffix.lower() in _OTHER_FORMATS:
-        raise IntoneError(f"{output}: only WAV is written; name a .wav, or pipe -o - to an encoder")
-    if Path(output).is_file() and any(
-        name != "-" and Path(name).samefile(output) for name in files
-    ):
-        raise IntoneError(f"{output} is also an input: name another output")
-    # A configuration file's dialect is for `convert`; the voice here is the engine's.
+    from intone.audio import Speaker, check_format, load_engine
+    from intone.audio.audiobook import Audiobook
+    from intone.events import BookInfo
+    from intone.write.output_files import Protected
+
+    if jobs < 1 and jobs != -1:
+        raise click.UsageError(f"jobs must be 1 or more, or -1 for every core, not {jobs}")
+    if "" in (*files, output, timings, cover):
+        raise click.UsageError("a file's name is empty")
+    files = files or [_STANDARD]
+    edition = _edition(files, output, format and format.lower(), chapters)
+    check_format(edition.format)
+    edition = replace(
+        edition,
+        timings=_timings(timings) if timings else None,
+        info=BookInfo(title, author, Path(cover).read_bytes() if cover else b""),
+        encoding=options.encoding,
+    )
+    # A configuration file's dialect is for `convert`; the voices here are the engine's.
+    voices = options.given.get("voice"), options.given.get("dialogue_voice")
     frontend = options.frontend(dialect="w3c", voice=None, max_bytes=None)
-    speaker = load_engine(engine, options.given.get("voice"))
-    with (
-        _wav_file(output) as wav,
-        TemporaryFile("w+", encoding="utf-8", errors="surrogatepass", newline="") as spool,
-    ):
-        inputs = options.inputs(frontend, files)
-        script = _Script(spool, [(each, sum(map(spool.write, pieces))) for each, pieces in inputs])
-        with progress("Speaking", script.check(speaker)) as advance:
-            write_wav(wav, script.sound(speaker, advance), speaker.sample_rate)
+    read = [*files, *options.files(), *filter(None, (cover, *voices))]
+    protected = Protected(read, frontend.settings)
+    protected.check(1 if output == _STANDARD else output)
+    speaker = Speaker(frontend, load_engine(engine, *voices))
+    if jobs == -1:
+        from joblib import cpu_count
+
+        jobs = cpu_count()
+    book = Audiobook(speaker, edition, repr((version("intone"), engine, voices)))
+    book.write(files, jobs, protected.check, partial(progress, "Speaking"))
+
+
+def _edition(files: Sequence[str], output: str, format: str | None, chapters: bool) -> "Edition":
+    """What the output's name asks for."""
+    from intone.audio import FORMATS
+    from intone.audio.audiobook import Edition
+    from intone.write.output_files import has_known_extension
+
+    path = Path("/dev/stdout" if output == _STANDARD else output)
+    named = path.suffix.lower().removeprefix(".")
+    is_file = path.exists() or named in FORMATS or has_known_extension(path)
+    if _names_a_folder(output) or (not is_file and (chapters or (len(files) > 1 and not named))):
+        if path.exists() and not path.is_dir():
+            raise click.UsageError(f"{output} is a file: name a folder with -o")
+        if _STANDARD in files and not chapters:
+            raise click.UsageError(f"{output} is a folder: name a file with -o for standard input")
+        return Edition(path, format or "wav", "chapter" if chapters else "input")
+    if chapters and named != "m4b":  # which has its chapters anyway
+        raise click.UsageError("--chapters writes several files: name a folder with -o")
+    if output == _STANDARD and sys.stdout.isatty():
+        raise IntoneError("a terminal cannot play sound: name a file with -o, or pipe it")
+    if named and named not in FORMATS and (not format or has_known_extension(path)):
+        extensions = ", ".join(f".{each}" for each in FORMATS)
+        raise IntoneError(f"{output}: speak writes only sound, named {extensions}")
+    if named in FORMATS and FORMATS[named] is not FORMATS.get(format or named):
+        raise click.UsageError(f"{output} is not named as {format}: leave out --format")
+    return Edition(path, named if named in FORMATS else format or "wav")
+
+
+def _names_a_folder(name: str) -> bool:
+    return name != _STANDARD and (name.endswith(("/", os.sep)) or Path(name).is_dir())
+
+
+def _timings(name: str) -> Path:
+    path = Path(name)
+    if _names_a_folder(name) == (path.suffix.lower() == ".vtt"):
+        raise IntoneError(f"{name}: timings are WebVTT, so name a .vtt file or a folder")
+    if not (path.parent if path.suffix.lower() == ".vtt" else Path()).is_dir():
+        raise IntoneError(f"{name}: its folder does not exist")
+    return path
