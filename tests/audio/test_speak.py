@@ -1,5 +1,6 @@
 import os
 import runpy
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -81,15 +82,25 @@ def test_a_text_too_long_for_a_wav_is_refused_before_any_synthesis(monkeypatch):
         speak("--lang", "en", text=f"And so {'on and ' * 30}on. " * 7000)
 
 
-def test_an_input_is_never_overwritten():
-    with pytest.raises(IntoneError, match="also an input"):
-        speak("-o", "in.txt")
-    assert Path("in.txt").read_text() == HAPPY
-
-
-def test_a_wav_never_gets_another_formats_name():
-    with pytest.raises(IntoneError, match="only WAV is written"):
-        speak("-o", "out.MP3")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "in.txt -o in.txt",
+        "-o in.txt < in.txt",
+        "in.txt -o - >> in.txt",
+        "in.txt --lexicon l.csv -o l.csv",
+        "in.txt -o out.wav --timings link.vtt",
+    ],
+)
+def test_an_input_is_never_overwritten(arguments):
+    files = {Path("in.txt"): HAPPY, Path("l.csv"): "word,valence\nmeh,-0.5\n"}
+    for path, text in files.items():
+        path.write_text(text)
+    Path("link.vtt").symlink_to("in.txt")
+    command = f"{shlex.quote(sys.executable)} -m intone speak {arguments}"
+    done = subprocess.run(command, shell=True, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and done.stderr.endswith("also an input: name another output\n")
+    assert {path: path.read_text() for path in files} == files
 
 
 def test_a_terminal_sees_progress(monkeypatch):

@@ -66,6 +66,12 @@ def speak(
     if "" in (*files, output, timings, cover):
         raise click.UsageError("a file's name is empty")
     files = files or [_STANDARD]
+    # A configuration file's dialect is for `convert`; the voices here are the engine's.
+    voices = options.given.get("voice"), options.given.get("dialogue_voice")
+    frontend = options.frontend(dialect="w3c", voice=None, max_bytes=None)
+    read = [*files, *options.files(), *filter(None, (cover, *voices))]
+    protected = Protected(read, frontend.settings)
+    protected.check(1 if output == _STANDARD else output)
     edition = _edition(files, output, format and format.lower(), chapters)
     check_format(edition.format)
     edition = replace(
@@ -74,12 +80,6 @@ def speak(
         info=BookInfo(title, author, Path(cover).read_bytes() if cover else b""),
         encoding=options.encoding,
     )
-    # A configuration file's dialect is for `convert`; the voices here are the engine's.
-    voices = options.given.get("voice"), options.given.get("dialogue_voice")
-    frontend = options.frontend(dialect="w3c", voice=None, max_bytes=None)
-    read = [*files, *options.files(), *filter(None, (cover, *voices))]
-    protected = Protected(read, frontend.settings)
-    protected.check(1 if output == _STANDARD else output)
     speaker = Speaker(frontend, load_engine(engine, *voices))
     if jobs == -1:
         from joblib import cpu_count
