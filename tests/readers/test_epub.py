@@ -147,7 +147,7 @@ def body_words(path, notice):
     def text(element):
         kinds = f"{element.get(TYPE, '')} {element.get('class', '')}".split()
         listed = [LISTED[k] for k in kinds if k in LISTED and LISTED[k] in notice]
-        if listed or element.tag is etree.Comment or element.tag.endswith("}script"):
+        if listed or element.tag is etree.Comment or element.tag.endswith(("}script", "}nav")):
             counts.update(listed[:1] if element.text else [])
             return element.tail or ""
         gap = " " * (etree.QName(element).localname in BLOCKS)
