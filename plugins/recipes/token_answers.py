@@ -35,6 +35,20 @@ www.word.word @word #word #22 #222 #2222 #22222 2.2.2 2.22 v2.2 2222-22-22 22.22
 2.22 2,22 22.22 22,22 222.22 222,22 2,222 2.222 22,222 22.222 222,222 222.222 222% 22.2% 22,2% 22ª
 $222.22 $22,222 €222 €22,22 €2.22 £222 22,22€ 2,22€ 222€ R$22,22 US$ 222-222-2222 word-22 WORD-22
 """
+# Codes, scores and measures, which get only the first few frames.
+RARER_CORES = """
+AB2 AB22 AB222 AB2222 AB22222 AB222222 Ab2 Ab22 Ab222 ab2 ab22 ab222 ab2.2 ab22.2 ab2.22 ab2.2.2
+AB-2 AB-222 AB-2222 AB-22222 AB-222222 Ab-2 Ab-22 Ab-Ab-Ab AB-Ab-Ab AB-AB-AB AB&AB A/C C++ C# 2x2
+22222 222222 #22222 #222222 +2 +22 +222 -2 -22 -2°C -22°C 2.222,22 2,222.22 22.222,22 22,222.22
+$2,222.22 $22,222.22 $222,222 €2.222 €2,222 2222,22 2222.22 2:2 2:0 0:2 0:0 0-2 0-0 22:22:22
+22.22.22
+22/22/22 2.2.2222 22.2.2222 2.22.2222 2/2/2222 22/2/2222 2/22/2222 2222/22 2222-22 2222-2222 2-22
+22222-222 2222-222 222.222.222 2,222,222 2.222.222 2:22am 2:22pm 22:22am 22:22pm 2-word 22-word
+"""
+AMOUNTS = "2 22 222 2222 2.2 2,2"
+UNITS = """
+mg g kg ml l L mm cm m km km/h mph ft lb lbs oz s ms min h hrs x k K M MB GB TB W V a b c A B D G
+"""
 TYPED_FRAMES = """
 _ _. _, _! _? _: _; _... _… (_ _) "_ _." _," _!" _?" “_ _.” _,” _?” _!” _” _" "_" _!! _!!! _?! _??
 (_) _). _), (_). (_), „_ _“ _.“ _!“ _?“ «_ _» _». ¿_ ¡_ ¿_? ¡_! ¡_, ¿_,
@@ -80,8 +94,10 @@ def framed(cases: Iterable[str], shapes: Counter[str]) -> set[str]:
     typed = [tuple(frame.split("_")) for frame in TYPED_FRAMES.split()]
     usual = [frame for frame, _ in frames.most_common(FRAMES)]
     common = [core for core, _ in cores.most_common(CORES)]
+    measures = map("".join, product(AMOUNTS.split(), UNITS.split()))
     pairs = [
         *product([*common, *TYPED_CORES.split(), *PICTURES], typed + usual),
+        *product([*RARER_CORES.split(), *measures], typed[:FRAMES_OF_A_CASE]),
         *product(cases, typed[:FRAMES_OF_A_CASE] + usual[:FRAMES_OF_A_CASE]),
         *product(common[:10], product([""], map("".join, product(["", *".!?"], PICTURES)))),
     ]

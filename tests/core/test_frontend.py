@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intone import Frontend
-from intone.words.tokenizer import SpacyTokenizer, tokenizer_for
+from intone.words.tokenizer import tokenizer_for
 
 TEXT = "What a wonderful day! The train leaves at nine."
 
@@ -69,15 +69,10 @@ def test_caches_are_bounded_and_forgetting_changes_nothing(monkeypatch):
     junk = ["".join(chance.choices("ab1'-", k=9)) for _ in range(3000)]
     wanted = Frontend(lang="en").ssml(TEXT)
     monkeypatch.setattr("intone.words.word_table._MOST_ENTRIES", 500)
-    monkeypatch.setattr("intone.words.tokenizer._CHARACTERS_PER_TOKENIZER", 10_000)
-    frontend, tokenizer = Frontend(lang="en"), SpacyTokenizer("en")
-    strings_at_first = len(tokenizer._tokenizer.vocab.strings)
+    frontend = Frontend(lang="en")
     for at in range(0, len(junk), 50):
         (sentence,) = frontend.analyze(" ".join(junk[at : at + 50])).sentences
         assert len(sentence.words.table.forms) < 700
-    for chunk in junk:
-        tokenizer(chunk)
-    assert len(tokenizer._tokenizer.vocab.strings) < strings_at_first + 2000
     assert frontend.ssml(TEXT) == wanted
 
 

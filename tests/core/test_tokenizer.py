@@ -12,7 +12,7 @@ from intone_lexica import LANGUAGES
 SPACY = {code: LiveSpacy(code) for code in LANGUAGES}
 PARTS = [
     *"house Haus HAUS iPhone can not do Mr km in US pm casa Éxito schön www com s n t A".split(),
-    *"σπίτι Καλά Όχι ΕΑΜ απ 0 3 5 8 12 2024 zqzq 😀 🫠 🏻 \ufe0f".split(),
+    *"σπίτι Καλά Όχι ΕΑΜ απ 0 3 5 8 12 2024 12345678 Q v zqzq 😀 🫠 🏻 \ufe0f".split(),
     *"""' ’ - -- — . ... , ! ? : ; ( ) " « » / % $ @ _ * %s""".split(),
 ]
 
@@ -49,6 +49,8 @@ def test_spacy_forgets_the_strings_that_it_has_seen(monkeypatch):
 
 ORDINARY = """
 "I don't know," she said. Your order (#4417) ships on May 3rd at 10:30, and costs $24.99! 😊
+
+Flight LH401 leaves gate B12, and your code is AB-1234. Take 500mg, or call +49 30 1234567.
 
 Das Treffen ist z. B. am 3. Mai um 14:30 Uhr. „Geht's dir gut?“
 

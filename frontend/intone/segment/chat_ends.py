@@ -9,9 +9,10 @@ from typing import NamedTuple
 from intone.segment.possible_ends import DASHES, LINE_ENDS, LOOK_BACK, OPENERS
 from intone.segment.splitting_rules import SplittingRules
 
-# Faces, hands, hearts and celebration comment on what was said. A thing may label what follows.
+# Faces, hands, hearts, ticks and confetti comment on what was said. A thing may label what follows.
 _COMMENT = re.compile(
-    "[\u2639\u263a\u270a-\u270c\u2728\u2763\u2764\U0001f389\U0001f38a\U0001f440\U0001f44a-\U0001f450"
+    "[\u2639\u263a\u2705\u270a-\u270c\u2728\u2763\u2764"
+    "\U0001f389\U0001f38a\U0001f440\U0001f44a-\U0001f450"
     "\U0001f493-\U0001f49f\U0001f4aa\U0001f4af\U0001f525\U0001f600-\U0001f64f\U0001f90d-\U0001f92f"
     "\U0001f937\U0001f970-\U0001f97a\U0001f9e1\U0001fae0-\U0001faf8]"
 )
@@ -40,7 +41,7 @@ def ends_at_emoji(span: Span, emoji: str, rules: SplittingRules) -> bool | None:
     text, start, at, end, limit, final = span
     before = text[max(start, at - LOOK_BACK) : at]
     words = before.split()
-    if not words or not (words[-1][-1].isalnum() or words[-1][-1] in "%€)"):
+    if not words or not (words[-1][-1].isalnum() or words[-1][-1] in '%€)"”»!?*'):
         return False
     after = _AFTER_EMOJI.match(text, end, limit)
     assert after is not None
@@ -66,6 +67,8 @@ def ends_without_space(span: Span, rules: SplittingRules) -> bool | None:
         return False
     last = words[-1].lstrip(OPENERS + DASHES).rstrip('"”)')
     is_full_stop = text[at] == "."
+    if text[end - 1] == '"' and text.count('"', start, end) % 2:
+        return False  # it opens a quotation
     if not _PROSE_WORD(last) or (is_full_stop and _may_be_abbreviated(last, rules)):
         return False
     after = _AFTER_STOP.match(text, end, limit)

@@ -11,7 +11,8 @@ from typing import Any
 from intone.language import Language
 from intone.segment.splitting_rules import merged
 
-NOT_LATIN = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3040-\ud7ff]")
+# A negation, since a pattern takes as long to compile as its ranges are wide.
+NOT_LATIN = re.compile("[^\0-\u036f\u1e00-\u1eff\u2000-\u303f\ufb00-\U0010ffff]")
 
 SAMPLE = 120
 """The identifier's time grows with the text, and its accuracy hardly does past this length."""
@@ -59,8 +60,8 @@ class Detector:
         self._hints = {each.code: re.compile(each.hints) for each in languages if each.hints}
         self.scripts = {code: rules.script for code, rules in self.rules.items() if rules.script}
         self.overrated = {each.code for each in languages if each.overrated}
-        self._greetings = _sole_owners((each.code, each.greetings) for each in languages)
-        self._replies = _sole_owners((each.code, each.replies) for each in languages)
+        self._greetings = _owners((each.code, each.greetings) for each in languages)
+        self._replies = _owners((each.code, each.replies) for each in languages)
         self._identifier = _identifier()
 
     def votes(self, words: Sequence[str]) -> Counter[str]:
@@ -113,8 +114,8 @@ class Detector:
                 return code
         return None
 
-    def greeted_in(self, text: str) -> str | None:
-        """The language of a greeting or reply that opens the text, or one of its clauses."""
+    def greeted_in(self, text: str) -> list[str]:
+        """The languages of a greeting or reply that opens the text, or one of its clauses."""
         tokens = _WORD_OR_MARK.findall(text[:SAMPLE].lower().replace("’", "'"))
         for at, token in enumerate(tokens):
             if at and tokens[at - 1].isalnum() and token.isalnum():
@@ -122,15 +123,15 @@ class Detector:
             for end in range(min(at + _LONGEST_GREETING, len(tokens)), at, -1):
                 phrase = " ".join(tokens[at:end])
                 stands_alone = end == len(tokens) or tokens[end] in ',.!?…:;—"”»'
-                if code := self._greetings.get(phrase) or (
-                    stands_alone and self._replies.get(phrase)
-                ):
-                    return code
-        return None
+                codes = self._greetings.get(phrase, [])
+                if codes := codes + (self._replies.get(phrase, []) if stands_alone else []):
+                    return sorted(set(codes))
+        return []
 
 
-def _sole_owners(lists: Iterable[tuple[str, frozenset[str]]]) -> dict[str, str]:
-    """A phrase that two languages list tells neither."""
-    pairs = [(phrase, code) for code, phrases in lists for phrase in phrases]
-    counts = Counter(phrase for phrase, _ in pairs)
-    return {phrase: code for phrase, code in pairs if counts[phrase] == 1}
+def _owners(lists: Iterable[tuple[str, frozenset[str]]]) -> dict[str, list[str]]:
+    owners: dict[str, list[str]] = {}
+    for code, phrases in lists:
+        for phrase in phrases:
+            owners.setdefault(phrase, []).append(code)
+    return owners

@@ -11,8 +11,8 @@ from intone.segment.language_detection import NOT_LATIN, SAMPLE, Detector
 from intone.segment.splitting_rules import Script, SplittingRules
 
 _LATIN = re.compile("[a-zA-ZÀ-ɏ]")
-# A lone letter may be a symbol, but a lone ideograph is a word.
-_OTHER_SCRIPT = re.compile(f"{NOT_LATIN.pattern}{{2,}}|[\u3040-\ud7ff]")
+# A lone letter may be a symbol.
+_OTHER_SCRIPT = re.compile(f"{NOT_LATIN.pattern}{{2,}}")
 _WORD = re.compile(r"(?<![^\s\"'“„‘«»(\[¿¡—–-])[^\W\d_]+(?:['’-][^\W\d_]+)*(?![\w@/]|\.\w)")
 
 # How much likelier than the current language another must be, by the number of plain words.
@@ -21,7 +21,7 @@ _TO_SWITCH_AT_PARAGRAPH = (float("inf"), float("inf"), 3000, 100, 15, 5, 3)
 _TO_SWITCH_IN_PARAGRAPH = (float("inf"), float("inf"), float("inf"), 1000, 200, 40, 20, 10)
 
 _TELLING_WORDS = 4  # a sentence with as many plain words need not wait for the next
-_TELLING_ODDS = 30  # nor a shorter one, if its language is so much likelier than any other
+_TELLING_ODDS = 5  # nor a shorter one, if its language is so much likelier than any other
 _LONGEST_ASIDE = 4  # words of a greeting that opens a later paragraph
 
 
@@ -112,8 +112,7 @@ class DetectingTracker(LanguageTracker):
         return _with_titles(detector.rules[code], self._abbreviations)
 
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
-        opens = self._opens_turn or follows not in ("sentence", "clause")
-        self._opens_turn = False
+        opens_turn, self._opens_turn = self._opens_turn, False
         # Most sentences show by their commonest words that nothing has changed.
         found = self._detector.all_markers.intersection(chunks)
         if self._seen:
@@ -125,33 +124,41 @@ class DetectingTracker(LanguageTracker):
             self._enter(self._code)
             return self.current
         if not self._imposed:
-            if not self._seen or (opens and len(chunks) <= _LONGEST_ASIDE):
-                self._follow_greeting(text)
-            code = self._judge(text, follows)
+            opens = opens_turn or follows not in ("sentence", "clause")
+            may_greet = not self._seen or (opens and len(chunks) <= _LONGEST_ASIDE)
+            code = self._judge(text, follows, may_greet and self._follow_greeting(text))
             if code is not None and (code != self._code or not self._seen):
                 self._enter(code)
         return self.current
 
-    def _follow_greeting(self, text: str) -> None:
+    def _follow_greeting(self, text: str) -> bool:
         """A greeting tells the language at once, but the next sentence may easily overrule it."""
-        code = self._detector.greeted_in(normalize("NFC", text))
-        if code is None:
-            return
+        codes = self._detector.greeted_in(normalize("NFC", text))
+        if len(codes) != 1:
+            if codes and not self.has_told and self._code not in codes:
+                self._move_to(codes[0])  # for `Claro.` a better guess than the fallback
+            return False
+        (code,) = codes
         # Later on it may be a character's, in quotes, or a loan such as `Sorry!` or `Hi!`.
         is_own = (text[0].isalpha() or text[0] in "¿¡") and code not in self._detector.overrated
         if not self.has_told or (is_own and code != self._code):
-            self._enter(code)
+            self._move_to(code)
             self._seen.clear()
+            self.has_told = True
+        return code == self._code
 
     def _enter(self, code: str) -> None:
-        self._code = code
+        self._move_to(code)
         self._seen.add(code)
         self.has_told = True
+
+    def _move_to(self, code: str) -> None:
+        self._code = code
         self._markers = self._detector.markers.get(code, frozenset())
         # The fallback's region stands for its language: pt-BR, not just pt.
         self.current = self._default if code == primary_code(self._default) else code
 
-    def _judge(self, text: str, follows: Boundary) -> str | None:
+    def _judge(self, text: str, follows: Boundary, greets: bool) -> str | None:
         """The sentence's language, or None if it does not tell."""
         detector = self._detector
         if not text.isascii():
@@ -195,6 +202,8 @@ class DetectingTracker(LanguageTracker):
         if odds == float("inf"):
             return None
 
+        if greets:
+            votes[self._code] += 1
         sample = " ".join(words)[:SAMPLE]
         probabilities = detector.probabilities(sample if shouted or text.istitle() else text)
         unchanged = self._code if plain >= _TELLING_WORDS else None

@@ -51,7 +51,7 @@ def candidates(scripts: tuple[Script, ...]) -> re.Pattern[str]:
         rf"[{stops}{_UNSPACED_STOPS}{LINE_ENDS}{EMOJI}](?:{obvious}"
         rf"|(?<=[{LINE_ENDS}])(?!{wrap})(?<!\r\n)"
         rf"|(?<=[{stops}])(?<![{_STOPS}].)(?<!;;)[{_STOPS};]*+"
-        rf"(?:(?P<tail>{_TAIL}*+)(?=\s|$)|(?P<glued>[”)]?+)(?=[{upper}¿¡]))"
+        rf"(?:(?P<tail>{_TAIL}*+)(?=\s|$)|(?P<glued>[\"”)]?+)(?=[{upper}¿¡]))"
         rf"|(?<=[{_UNSPACED_STOPS}])[{_UNSPACED_STOPS}」』）”]*+(?P<unspaced>)"
         rf"|(?<=[{EMOJI}])(?: ?[{EMOJI}{EMOJI_JOINTS}])*+(?P<emoji>))",
         re.DOTALL,

@@ -164,7 +164,7 @@ class Segmenter:
             if self._left_out and (place := self._left_out[0][0] - self._base) <= at:
                 span = Span(text, start, place, place, limit, final)
                 rules = self._tracker.rules_for(text[start:place])
-                verdict = ends_at_emoji(span, self._left_out[0][1], rules)
+                verdict = place > start and ends_at_emoji(span, self._left_out[0][1], rules)
                 if verdict is None:
                     return None
                 self._left_out.popleft()

@@ -29,6 +29,8 @@ _UPPER, _LOWER = "A-ZÀ-ÖØ-Þ", "a-zß-öø-ÿ"
 _LATIN_WORD = (
     rf"[{_UPPER}{_LOWER}][{_LOWER}]+|[{_UPPER}]{{2,}}|(?<!\.)[{_UPPER}{_LOWER}]+[{_LOWER}]"
 )
+_CODE_LETTERS = r"(?<![.@/'’-])(?:[A-Z]+|[A-Z]?[a-z]+)(?=[0-9]+(?![\w$]))"  # LH401, Q3, v2
+_LONGEST_NUMBER = 6  # no rule counts more digits
 _NUMBER = "(?!0(?![0-9]))[0-9]+"  # a lone 0 is an eye in too many smileys
 _PICTURES = range(0x2600, 0x27C0), range(0x1F000, 0x1FB00)
 _PICTURE = "[{}]".format("".join(f"{chr(each[0])}-{chr(each[-1])}" for each in _PICTURES))
@@ -135,7 +137,8 @@ class SpacyTokenizer:
         own = script.stand_in if script else ""
         self._own_stand_ins = own, own.title(), own.upper()
         words = script.plain_word if script and script.plain_word else _LATIN_WORD
-        piece = re.compile(rf"((?<![^\W_])(?<!:)(?:{words})(?![^\W_]|\$)|{_NUMBER}|{_PICTURE})")
+        word = rf"(?<![^\W_])(?<!:)(?:(?:{words})(?![^\W_]|\$)|{_CODE_LETTERS})"
+        piece = re.compile(f"({word}|{_NUMBER}|{_PICTURE})")
         self._split_at_pieces = piece.split
         self._cases = self.answers.cases
         self._cases_with: dict[str, list[str]] = {}  # under each of their pieces
@@ -169,7 +172,8 @@ class SpacyTokenizer:
             pieces.append(piece)
             if not piece.isalpha():
                 is_icon = piece in self.answers.icons
-                parts[at] = "2" * len(piece) if piece.isascii() else _ICON if is_icon else _NO_ICON
+                digits = "2" * min(len(piece), _LONGEST_NUMBER)
+                parts[at] = digits if piece.isascii() else _ICON if is_icon else _NO_ICON
             else:
                 lower, title, upper = self._own_stand_ins if piece[0] > "ÿ" else _STAND_INS
                 parts[at] = lower if piece[0].islower() else upper if piece.isupper() else title
