@@ -5,6 +5,7 @@ from math import isfinite
 from typing import Any, Protocol
 
 from intone.data import EMOTIONS, Prosody, Sentence
+from intone.dialogue.refitting import parts_following
 from intone.registry import blaming, installed
 
 
@@ -22,9 +23,14 @@ class CheckedStage:
         self._stage: Stage = installed().build("stage", name, **options)
 
     def process(self, sentences: Sequence[Sentence]) -> None:
+        verdicts = [(each.label, each.emotion) for each in sentences]
         with blaming("stage", self._name):
-            self._stage.process(sentences)
-            for sentence in sentences:
+            with parts_following(sentences):
+                self._stage.process(sentences)
+            for sentence, (label, emotion) in zip(sentences, verdicts, strict=True):
+                if sentence.label != label and sentence.emotion == emotion:
+                    # The emotion's style would hide that of the new label.
+                    sentence.emotion, sentence.intensity = "neutral", 0.0
                 check_sentence(sentence)
 
 

@@ -28,7 +28,7 @@ def judge(
     tokenize: Callable[[Sequence[Sentence]], list[Sentence]],
     classify: Callable[[Sequence[Sentence]], None],
 ) -> None:
-    """Classify sentences in one batch, in which pieces stand in for those that have several parts."""
+    """Classify sentences in one batch, in which pieces stand in for those with several parts."""
     pieces = {id(each.sentence): _pieces(each) for each in divided if len(each.sentence.parts) > 1}
     batch = sentences
     if pieces:

@@ -77,9 +77,9 @@ class Context:
             elif self._level >= _FELT:
                 self._lean(sentence)
             for part in sentence.parts:
-                if part.alone and part.alone.emotion == "joy":
-                    if (emotion in _SPREADING and part.role == "narration") or self._mourns():
-                        _soften(part.alone)
+                jars = emotion in _SPREADING and part.role == "narration"
+                if part.alone and part.alone.emotion == "joy" and (jars or self._mourns()):
+                    _soften(part.alone)
 
             # Only what a sentence shows by itself spreads, or a mood would feed on itself.
             self._level *= _FADE
