@@ -4,59 +4,16 @@ import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import inf
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from intone.data import Sentence
-
-
-@dataclass(frozen=True, eq=False)
-class Scale:
-    """How one attribute of `prosody` is written. All numbers here are in its `unit`."""
-
-    unit: Literal["st", "dB", "change", "percent"]  # +2st, +3dB, +10%, 110%
-    step: float = 1.0
-    low: float = -inf
-    high: float = inf
-    # Measured pairs of (planned, written), ascending, where what is asked is not what arrives.
-    curve: Sequence[Sequence[float]] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Style:
-    """A vendor's speaking style, and when it is used. Of a dialect's styles the first fit wins."""
-
-    tag: str
-    attributes: Mapping[str, str]
-    labels: Collection[str]
-    voices: Collection[str] = ()  # any, if empty; "" is the default voice
-    locales: Collection[str] = ()
-    strength: float = 0.0  # the least size of valence, times expressiveness
-    arousal: Sequence[float] = (-1.0, 1.0)
-    dominance: Sequence[float] = (-1.0, 1.0)
-    degree: str | None = None  # an attribute that takes the strength, with 1 as normal
-
-
-@dataclass(frozen=True)
-class Limit:
-    """The most that one request may hold. Characters are counted as UTF-16 does."""
-
-    bytes: float = inf  # UTF-8, tags included
-    characters: float = inf  # tags included
-    text: float = inf  # characters outside tags
-
-    def __str__(self) -> str:
-        units = {"bytes": "bytes", "characters": "characters", "text": "characters of text"}
-        stated = [(getattr(self, name), unit) for name, unit in units.items()]
-        return " or ".join(f"{most:,} {unit}" for most, unit in stated if most < inf)
+from intone.write import Limit, Scale, Style
 
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
     """A synthesizer's SSML. With only a name, it is a bare `speak` with `p` and `s`."""
-
-    writer: ClassVar[str] = "ssml"
 
     name: str
     root: Mapping[str, str] = field(default_factory=dict)  # attributes of `speak`
@@ -64,9 +21,10 @@ class Dialect:
     # Prefixes that the synthesizer knows with no declaration, or by one in `root`.
     prefixes: Collection[str] = ()
 
-    # Which of p, s, break, mark, emphasis, sub, phoneme and voice we may write.
+    # Which of p, s, break, mark, emphasis, sub, phoneme, lang and voice we may write.
     tags: Collection[str] = ("p", "s")
-    refused: Collection[str] = ()  # `tag` or `tag@attribute`, taken out even of SSML input
+    # `tag`, `tag@attribute` or `tag@attribute=value`, taken out even of SSML input.
+    refused: Collection[str] = ()
     mark: Sequence[str] = ("mark", "name")  # element and attribute
     word_emphasis: bool = True  # otherwise only a whole sentence is emphasised
     longest_break_ms: int | None = None
@@ -89,9 +47,18 @@ class Dialect:
     variants: Mapping[str, "Dialect"] = field(default_factory=dict)  # by a pattern in voices' names
 
     spells_out: bool = False  # it misreads numbers, dates and the like
-    limit: Limit = Limit()
+    limit: Limit = field(default_factory=Limit)
     line_bytes: int | None = None  # the longest line that the synthesizer reads in one go
     prepare: Callable[[Sentence], Sentence] | None = None  # returns a copy, if it changes any
+
+    writer: str = "ssml"  # `plain` for voices that take no SSML
+    # The least that our `prosody` stands around: a part of a sentence, all of an `s`, or a whole
+    # sentence, which an opening clause or a stretch of a long one is not.
+    least_prosody: Literal["part", "s", "sentence"] = "part"
+    outside_s: Sequence[str] = ()  # what `p`, `s` and `prosody` cannot hold, outermost first
+    longest_s: int | None = None  # characters of text
+    other_style: Style | None = None  # for a name that none of `styles` has
+    voice_in_request: bool = False  # `voice` is written only for dialogue
 
     @classmethod
     def load(cls, path: Path, **overrides: Any) -> "Dialect":
@@ -104,9 +71,11 @@ class Dialect:
     @classmethod
     def _from_table(cls, table: dict[str, Any]) -> "Dialect":
         variants = table.pop("variants", {})
+        other_style = table.get("other_style")
         built: dict[str, Any] = {
             "prosody": {name: Scale(**each) for name, each in table.get("prosody", {}).items()},
             "styles": [Style(**each) for each in table.get("styles", ())],
+            "other_style": Style(**other_style) if other_style else None,
             "limit": Limit(**table.get("limit", {})),
             "variants": {part: cls._from_table(table | each) for part, each in variants.items()},
         }

@@ -1,99 +1,157 @@
-"""A document under construction."""
+"""A document under construction, which lxml writes as it grows."""
 
-from functools import lru_cache
+from contextlib import AbstractContextManager
+from io import BytesIO
 
-from intone.ssml.dialect import Limit
-from intone.ssml.tags import Piece, Wrappers
+from lxml import etree
 
+from intone.ssml.elements import Element, Elements, Piece, size_of
+from intone.write import Limit, measure
 
-def _characters(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
-
-
-def _ends(wrappers: Wrappers) -> str:
-    return "".join([each.end for each in reversed(wrappers)]) if wrappers else ""
+_HOLDER = len("<t></t>")
 
 
-def _shared(old: Wrappers, new: Wrappers) -> int:
+def _common(old: Elements, new: Elements) -> int:
     count = 0
     for left, right in zip(old, new, strict=False):
-        if left != right:
+        if left is not right and left != right:
             break
         count += 1
     return count
 
 
-@lru_cache(maxsize=64)
-def _passage(old: Wrappers, new: Wrappers, gap: str) -> str:
-    """The tags that lead from one place in a document to another."""
-    shared = _shared(old, new)
-    return _ends(old[shared:]) + gap + "".join([each.start for each in new[shared:]])
+class Room:
+    """Counts what a document holds, once it is closed, against a limit."""
+
+    def __init__(self, root: Element, limit: Limit, gap: str = " ") -> None:
+        self._limit = limit
+        self._open: Elements = ()
+        self.bytes, self._characters = root.size()
+        # No gap stands before the first sentence, but a line end stands inside each root tag.
+        edges = 2 * len(gap.strip(" ")) - 1
+        self.bytes += edges
+        self._characters += edges
+        self._text = -1
+        self._voices = 0
+        self._holder = etree.Element("t")
+
+    def take(self, pieces: list[Piece], text: str) -> bool:
+        """Count a sentence in, unless it would pass the limit."""
+        size, characters, voices = self.bytes + 1, self._characters + 1, self._voices
+        opened, holder = self._open, self._holder
+        for shared, runs, apart in pieces:
+            new = shared[_common(opened, shared) :] if shared != opened else ()
+            opened = shared
+            around: Elements = ()
+            for inner, content in runs:
+                new += inner[_common(around, inner) :] if around else inner
+                around = inner
+                if isinstance(content, str):
+                    holder.text = content
+                    added, less = size_of(holder), _HOLDER
+                else:
+                    added, less = size_of(content.node()), 0
+                    voices += content.name == "voice"
+                size += added[0] - less
+                characters += added[1] - less
+            for element in new:
+                added = element.size()
+                size += added[0]
+                characters += added[1]
+                voices += element.name == "voice"
+            size += apart
+            characters += apart
+        spoken, limit = self._text + 1 + measure(text)[1], self._limit
+        if (
+            size > limit.bytes
+            or characters > limit.characters
+            or spoken > limit.text
+            or voices > limit.voices
+        ):
+            return False
+        self.bytes, self._characters, self._text, self._voices = size, characters, spoken, voices
+        self._open = opened
+        return True
 
 
 class Draft:
-    """Takes sentences for as long as the document, once closed, stays within the limit."""
+    """Takes sentences, and gives the text of the document so far."""
 
-    def __init__(
-        self, root: str, limit: Limit | None, gap: str = " ", spread: bool = False
-    ) -> None:
+    def __init__(self, root: Element, gap: str, spread: bool, bare: bool) -> None:
         """`gap` parts sentences. With `spread` it parts what stands between them too, so that the
-        layout does not depend on which sentence a `break` came with."""
-        self._spread = spread
-        self._parts = [root]
-        self._limit = limit
-        self._gap = gap
-        self._open: Wrappers | None = None
-        self._edge = gap.strip(" ")  # next to the root's tags, a line end but no space
-        self._ending = "</speak>"
-        self._bytes = len(root.encode())
-        self._characters = _characters(root)
-        self._text = 0
+        layout does not depend on which sentence a `break` came with. If `bare`, the root's tags
+        are left out."""
+        self._gap, self._spread, self._bare = gap, spread, bare
+        self._edge = "" if bare else gap.strip(" ")  # next to the root's tags: no space
+        self._next_gap = self._edge
+        self._empty = True
+        self._output = BytesIO()
+        self._file = etree.xmlfile(self._output, encoding="utf-8")
+        self._xml = self._file.__enter__()
+        self._entered: list[AbstractContextManager[None]] = []
+        self._open: Elements = ()
+        self._enter((root,))
+        if bare:
+            self.take()
 
-    def add(self, pieces: list[Piece], text: str) -> bool:
-        """Append a sentence, unless it would pass the limit."""
-        opened, ending = self._open, self._ending
-        gap = self._edge if opened is None else self._gap
-        added = ""
-        for wrappers, markup in pieces:
-            if added:
-                kept = wrappers[: _shared(opened or (), wrappers)]
-                apart = self._spread and all(each.end != "</s>" for each in kept)
-                gap = self._gap if apart else ""
-            if wrappers == opened:
-                added += gap + markup
-            else:
-                added += _passage(opened or (), wrappers, gap) + markup
-                opened, ending = wrappers, f"{_ends(wrappers)}{self._edge}</speak>"
-        if limit := self._limit:
-            if added.isascii():
-                size = characters = len(added)
-                spoken = len(text)
-            else:
-                size, characters, spoken = (
-                    len(added.encode()),
-                    _characters(added),
-                    _characters(text),
-                )
-            size += self._bytes
-            characters += self._characters
-            spoken += self._text
-            closing = len(ending.encode())
-            if (
-                size + closing > limit.bytes
-                or characters + closing > limit.characters
-                or spoken > limit.text
-            ):
-                return False
-            self._bytes, self._characters, self._text = size, characters, spoken + 1
-        self._parts.append(added)
-        self._open, self._ending = opened, ending
-        return True
+    def add(self, pieces: list[Piece]) -> None:
+        write, entered = self._xml.write, self._entered
+        first = True
+        for shared, runs, apart in pieces:
+            kept = len(shared)
+            if shared != self._open:
+                kept = _common(self._open, shared)
+                self._leave(kept + 1)
+            if first or apart or (self._spread and all(each.name != "s" for each in shared[:kept])):
+                write(self._next_gap)
+                self._next_gap, self._empty, first = self._gap, False, False
+            if kept < len(shared):
+                self._enter(shared[kept:])
+            self._open = shared
+            depth = len(entered)
+            around: Elements = ()
+            for inner, content in runs:
+                if around:
+                    kept = _common(around, inner)
+                    self._leave(depth + kept)
+                    self._enter(inner[kept:])
+                else:
+                    self._enter(inner)
+                around = inner
+                write(content if isinstance(content, str) else content.node())
+            self._leave(depth)
+
+    def _enter(self, elements: Elements) -> None:
+        for element in elements:
+            context = self._xml.element(element.name, element.attributes)
+            context.__enter__()
+            self._entered.append(context)
+            if element.content:
+                node = element.node()
+                self._xml.write(node.text, *node)
+
+    def _leave(self, depth: int) -> None:
+        entered = self._entered
+        while len(entered) > depth:
+            entered.pop().__exit__(None, None, None)
 
     def take(self) -> str:
         """What was added since the last call."""
-        parts, self._parts = self._parts, []
-        return "".join(parts)
+        self._xml.flush()
+        return self._written()
 
     def finish(self) -> str:
         """What was not yet taken, and the end of the document."""
-        return self.take() + self._ending
+        self._leave(1)
+        if not self._empty:
+            self._xml.write(self._edge)
+        inside = self.take() if self._bare else None
+        self._leave(0)
+        self._file.__exit__(None, None, None)
+        return self._written() if inside is None else inside
+
+    def _written(self) -> str:
+        written = self._output.getvalue().decode()
+        self._output.seek(0)
+        self._output.truncate()
+        return written

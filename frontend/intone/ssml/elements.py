@@ -1,96 +1,80 @@
-"""Spells the elements that a reader or the configuration put in a sentence."""
+"""What a sentence is spelled in: elements for lxml to write, and runs of text inside them."""
 
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from xml.parsers import expat
 
-from intone.data import Sentence, Tag
-from intone.ssml.dialect import Dialect
-from intone.ssml.tags import Wrapper, attribute, escape, wrapper
-from intone.ssml.tree import Nodes, grow
+from lxml import etree
 
+from intone.write import measure
+from intone_lexica.errors import IntoneError
 
-class Elements:
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
-        self._ours = lru_cache(maxsize=1024)(
-            lambda name, *pairs: self.wrapper(Tag(name, dict(pairs)))
-        )
-
-    def accepted(self, sentence: Sentence) -> Nodes:
-        """The text with the author's elements, and those of ours that the dialect takes."""
-        dialect = self._dialect
-        partial = () if dialect.word_emphasis else _partial_emphasis(sentence)
-
-        def accepts(tag: Tag) -> bool:
-            if tag.authored:
-                return tag.name != "speak" and tag.name not in dialect.refused
-            return tag.name in dialect.tags and tag not in partial
-
-        return grow(sentence, accepts)
-
-    def wrapper(self, tag: Tag, added: dict[str, str] | None = None) -> Wrapper:
-        dialect = self._dialect
-        name, attributes = tag.name, tag.attributes
-        if dialect.refused:
-            attributes = {
-                k: v for k, v in attributes.items() if f"{name}@{k}" not in dialect.refused
-            }
-            if tag.attributes and not attributes:
-                return Wrapper("", "", tag)
-        if name == "mark":
-            name, renamed = dialect.mark
-            attributes = {renamed if k == "name" else k: v for k, v in attributes.items()}
-        declarations = {
-            f"xmlns:{prefix}": namespace
-            for prefix, namespace in tag.undeclared
-            if prefix not in dialect.prefixes and f"xmlns:{prefix}" not in attributes
-        }
-        start, end, _ = wrapper(name, {**attributes, **(added or {}), **declarations})
-        return Wrapper(start + tag.content, end, tag)
-
-    def inline(self, nodes: Nodes) -> str:
-        parts = []
-        for node in nodes:
-            if isinstance(node, str):
-                parts.append(escape(node))
-                continue
-            tag = node.tag
-            start, end, _ = (
-                self.wrapper(tag) if tag.authored else self._ours(tag.name, *tag.attributes.items())
-            )
-            if node.children or tag.content:
-                parts += start, self.inline(node.children), end
-            elif start:
-                parts.append(f"{start[:-1]}/>")
-        return "".join(parts)
+# Amazon's synthesizers want a prefix that nothing declares. Elements made by lxml's HTML parser
+# take their names as they are, colons and all, and are serialised as XML like any others.
+_LITERAL_NAMES = etree.HTMLParser()
 
 
-def with_declarations(sentence: Sentence, root: str) -> Sentence:
-    """The sentence of an SSML input, fit to stand under another input's root."""
-    own_root = sentence.markup[0].tag
-    lost = {
-        key.removeprefix("xmlns:"): value
-        for key, value in own_root.attributes.items()
-        if own_root.name == "speak"
-        and key.startswith("xmlns:")
-        and attribute(key, value) not in root
-    }
-    if not lost:
-        return sentence
-    copies = {
-        tag: replace(tag, undeclared=tuple((lost | dict(tag.undeclared)).items()))
-        for _, tag, _ in sentence.markup
-        if any(f"{prefix}:" in f"{tag.name} {[*tag.attributes]} {tag.content}" for prefix in lost)
-    }
-    markup = tuple(edge._replace(tag=copies.get(edge.tag, edge.tag)) for edge in sentence.markup)
-    return replace(sentence, markup=markup)
+@dataclass(slots=True)
+class Element:
+    """An element, without the text that it stands around. Equal neighbours are written as one."""
+
+    name: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    identity: object = None  # tells apart neighbours that are spelled alike
+    content: str = ""  # XML at its start
+    _size: tuple[int, int] | None = field(default=None, compare=False, repr=False)
+
+    def node(self) -> "etree._Element":
+        try:
+            node = _LITERAL_NAMES.makeelement(self.name, self.attributes)
+        except ValueError:
+            raise IntoneError(
+                f"<{self.name}> with {self.attributes} holds a character that SSML cannot carry"
+            ) from None
+        if self.content:
+            parsed = _parse(self.content)
+            node.text = parsed.text
+            node.extend(parsed)
+        return node
+
+    def size(self) -> tuple[int, int]:
+        """The bytes and characters of its start tag, content and end tag."""
+        if self._size is None:
+            node = self.node()
+            node.text = node.text or ""
+            self._size = size_of(node)
+        return self._size
 
 
-def _partial_emphasis(sentence: Sentence) -> set[Tag]:
-    text = sentence.text
-    return {
-        tag
-        for offset, tag, opens in sentence.markup
-        if tag.name == "emphasis"
-        and any(map(str.isalnum, text[:offset] if opens else text[offset:]))
-    }
+Elements = tuple[Element, ...]
+Run = tuple[Elements, str | Element]
+"""Text or an empty element, with the elements that it stands in, outermost first."""
+
+
+class Piece(NamedTuple):
+    """A sentence, or something that stands between sentences."""
+
+    shared: Elements  # these stay open for as long as the next piece has them too
+    runs: list[Run]
+    apart: bool = False  # a gap stands before it, even inside a sentence
+
+
+def size_of(node: "etree._Element") -> tuple[int, int]:
+    return measure(etree.tostring(node, encoding=str))
+
+
+def xml_builder() -> etree.TreeBuilder:
+    """Builds the XML of a tag's `content`, whose prefixes need no declaration."""
+    return etree.TreeBuilder(parser=_LITERAL_NAMES)
+
+
+def _parse(content: str) -> "etree._Element":
+    builder, parser = xml_builder(), expat.ParserCreate()
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(f"<content>{content}</content>", True)
+    except expat.ExpatError as error:
+        raise IntoneError(f"a tag's content is not XML: {error}") from None
+    return builder.close()

@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, starmap, takewhile
+from functools import lru_cache, partial
+from itertools import chain, groupby, islice, takewhile
 from math import inf
 
-from intone.data import Sentence
+from intone.data import Sentence, Tag
+from intone.registry import installed
 from intone.settings import Settings
-from intone.ssml.dialect import Dialect, Limit
-from intone.ssml.dividing import Indivisible, divide
-from intone.ssml.draft import Draft
-from intone.ssml.elements import with_declarations
-from intone.ssml.speller import Speller
-from intone.ssml.tags import Piece, Wrappers, wrapper
-from intone.ssml.voicing import voice_locale
-from intone.write import Batches, Request, Writer, dialect_for
+from intone.ssml.accepting import with_declarations
+from intone.ssml.casting import Cast
+from intone.ssml.dialect import Dialect
+from intone.ssml.draft import Draft, Room
+from intone.ssml.elements import Element, Elements, Piece
+from intone.ssml.voicing import locale, voice_locale
+from intone.write import Batches, Limit, Request, Writer, divide, is_wordless
 from intone_lexica.errors import IntoneError
 
 _OPENING = 10  # sentences that decide a document's language
+_AT_ONCE = 32  # sentences in each piece of a document
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
 # Two that differ, so that each paragraph closes the one before it.
-_Paragraphs = tuple[Wrappers, Wrappers]
-_PARAGRAPHS: _Paragraphs = ((wrapper("p", {}, 0),), (wrapper("p", {}, 1),))
+_Paragraphs = tuple[Elements, Elements]
+_PARAGRAPHS: _Paragraphs = ((Element("p", identity=0),), (Element("p", identity=1),))
 _NO_PARAGRAPHS: _Paragraphs = ((), ())
+_Spelled = tuple[Sentence, list[Piece]]
 
 
 class Renderer(Writer):
@@ -32,132 +35,161 @@ class Renderer(Writer):
 
     @classmethod
     def for_settings(cls, settings: Settings) -> "Renderer":
-        if not isinstance(dialect := dialect_for(settings), Dialect):
-            raise IntoneError(f"the dialect {settings.dialect!r} is not SSML: leave out --to ssml")
+        dialect = installed().build("dialect", settings.dialect)
+        if not isinstance(dialect, Dialect) or dialect.for_voice(settings.voice).writer != "ssml":
+            voice = f" with the voice {settings.voice!r}" if settings.voice else ""
+            raise IntoneError(
+                f"the dialect {settings.dialect!r}{voice} is not SSML: leave out --to ssml"
+            )
         return cls(dialect, settings)
 
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
+        for voice in filter(None, (settings.voice, settings.dialogue_voice)):
+            Element("voice", {"name": voice}).node()  # fail before any input is read
+        self._cast = Cast(dialect, settings)
         self.dialect = dialect = dialect.for_voice(settings.voice)
-        self._speller = Speller(dialect, settings)
+        self._root_element = lru_cache(maxsize=16)(partial(_root, dialect, settings.voice))
         self._default_lang = settings.fallback_lang if settings.lang == "auto" else settings.lang
         # With no language in the root, the request's voice sets it.
         self._voice_lang = None if dialect.root_lang else voice_locale(settings.voice)
-        self._lines = settings.lines
+        # A voice is chosen for one language. Without any, each request's root can name its own.
+        self._keeps_lang = (
+            not dialect.root_lang
+            or dialect.switch == "voices"
+            or bool(settings.voice or settings.dialogue_voice or settings.fragments)
+        )
+        self._lines, self._bare = settings.lines, settings.fragments
         self.spells_out = dialect.spells_out
-        self._paragraphs = _PARAGRAPHS if "p" in dialect.tags else _NO_PARAGRAPHS
-        most = inf if settings.max_bytes is None else settings.max_bytes
-        self._document_limit = _tightened(dialect.limit, most)
-        self._limit = _tightened(dialect.limit, min(most, dialect.line_bytes or inf))
-        self.limited = self._document_limit is not None
+        self._document_limit = dialect.limit.at_most(settings.max_bytes)
+        self._limit = self._document_limit.at_most(dialect.line_bytes)
+        self._line_limit = Limit(text=dialect.longest_s or inf).at_most(dialect.line_bytes)
+        self.limited = bool(self._document_limit)
         if settings.max_bytes is not None:
-            self.each([Sentence("a", 0, 1, self._default_lang)])  # fail before any input is read
+            self.each([Sentence("a", 0, 1, self._default_lang)])
 
     def document(self, batches: Batches) -> Iterator[str]:
         """The pieces of one document, a sentence to a line unless it is a limited request."""
-        pieces = self._document(batches)
+        pieces = self._document(chain.from_iterable(batches))
         # Nothing leaves before it is known to fit.
         return iter(list(pieces)) if self.limited else pieces
 
-    def _document(self, batches: Batches) -> Iterator[str]:
-        opening, batches = _opening(batches)
-        lang = _main_language(opening) if opening else self._default_lang
-        root, home = self._speller.root(opening[0] if opening else None, self._voice_lang or lang)
-        spell, line_bytes = self._speller.spell, self.dialect.line_bytes
-        gap = " " if self.limited and not line_bytes else "\n"
-        draft = Draft(root, self._document_limit, gap, spread=not (self.limited or line_bytes))
-        if not opening:
-            draft.add(self._speller.nothing(home), "")
-        paragraph, following = self._paragraphs
-        for batch in batches:
-            for sentence in batch:
-                if sentence.follows not in _WITHIN_PARAGRAPH:
-                    paragraph, following = following, paragraph
-                if sentence.markup:
-                    sentence = with_declarations(sentence, root)
-                pieces = spell(sentence, home, paragraph)
-                if (
-                    line_bytes
-                    and (sentence.markup or len(pieces[-1][1].encode()) > line_bytes // 2)
-                    and not Draft(root, self._limit).add(pieces, sentence.text)
-                ):
-                    fitted = all(starmap(draft.add, self._parts(sentence, root, home, paragraph)))
-                else:
-                    fitted = draft.add(pieces, sentence.text)
-                if not fitted:
-                    raise self._over_limit()
-            yield draft.take()
-        yield draft.finish()
+    def _document(self, sentences: Iterator[Sentence]) -> Iterator[str]:
+        lang, sentences = _language(sentences)
+        laid_out = self._lay_out(sentences, lang or self._default_lang, _PARAGRAPHS, whole=True)
+        for text, _ in laid_out:
+            yield text
 
     def requests(self, batches: Batches, first_lang: str | None = None) -> Iterator[str]:
         """Complete one-line documents, each as full as the limit allows.
 
         Lines that are rendered a few at a time pass `first_lang`, as to `each`.
         """
-        opening, batches = _opening(batches)
-        if opening:
-            lang = first_lang if first_lang and self._lines else _main_language(opening)
-            yield from self._pack(chain.from_iterable(batches), self._paragraphs, lang)
+        kept = first_lang if self._lines else None
+        for utterance in _utterances(batches):
+            lang, sentences = _language(utterance)
+            kept = kept or lang
+            home = kept if self._keeps_lang else lang
+            for text, _ in self._lay_out(sentences, home or self._default_lang, _PARAGRAPHS):
+                yield text
 
     def paired(self, sentences: list[Sentence], first_lang: str | None = None) -> list[Request]:
-        return [
-            Request(document, sentence)
-            for sentence in sentences
-            for document in self._pack((sentence,), _NO_PARAGRAPHS, first_lang or sentence.lang)
-        ]
-
-    def _pack(
-        self, sentences: Iterable[Sentence], paragraphs: _Paragraphs, input_lang: str
-    ) -> Iterator[str]:
-        speller = self._speller
-        # Where the language is not the voice's, each request's root names its own.
-        by_voice = not self.dialect.root_lang or self.dialect.switch == "voices"
-        fixed_lang = (self._voice_lang or input_lang) if by_voice else None
-        draft, home = None, ""
-        paragraph, following = paragraphs
+        found = []
         for sentence in sentences:
+            lang = (self._keeps_lang and first_lang) or sentence.lang
+            laid_out = list(self._lay_out((sentence,), lang, _NO_PARAGRAPHS))
+            for text, held in laid_out:
+                found.append(Request(text, sentence if len(laid_out) == 1 else _joined(held)))
+        return found
+
+    def _lay_out(
+        self, sentences: Iterable[Sentence], lang: str, paragraphs: _Paragraphs, whole: bool = False
+    ) -> Iterator[tuple[str, list[Sentence]]]:
+        """Requests, each with what it holds if there is a limit. If `whole`, one in pieces."""
+        limit = self._document_limit if whole else self._limit
+        limited, lines_limited = bool(limit), bool(self._line_limit)
+        one_line = not whole or (limited and not self.dialect.line_bytes)
+        gap = " " if one_line else "\n"
+        spread = whole and not (limited or self.dialect.line_bytes)
+        spell = self._cast.spell
+        paragraph, following = paragraphs
+
+        sentences = iter(sentences)
+        first = next(sentences, None)
+        root, home = self._root(first, self._voice_lang or lang)
+        declared = self.dialect.root if self._bare else root.attributes
+        draft = Draft(root, gap, spread, self._bare)
+        room = Room(root, limit, gap) if limited else None
+        held: list[Sentence] = []
+        audible = whole  # a request of punctuation alone is not sent
+        if first is None:
+            draft.add(self._cast.silence(home))
+
+        for count, sentence in enumerate(chain([first] if first else [], sentences), 1):
             if sentence.follows not in _WITHIN_PARAGRAPH:
                 paragraph, following = following, paragraph
-            if draft:
-                if sentence.follows != "utterance" and draft.add(
-                    speller.spell(sentence, home, paragraph), sentence.text
-                ):
+            if sentence.markup:
+                sentence = with_declarations(sentence, declared)
+            lines: Iterable[_Spelled] = ((sentence, spell(sentence, home, paragraph)),)
+            if lines_limited and (whole or self.dialect.longest_s):
+                lines = self._divided(*next(iter(lines)), self._line_limit, root, home, paragraph)
+            for line, pieces in lines:
+                if not room or room.take(pieces, line.text):
+                    draft.add(pieces)
+                    audible = audible or _is_audible(line, pieces)
+                    if room and not whole:
+                        held.append(line)
                     continue
-                yield draft.finish()
-            root, home = speller.root(sentence, fixed_lang or sentence.lang)
-            draft = Draft(root, self._limit)
-            pieces = speller.spell(sentence, home, paragraph)
-            if not pieces:
-                draft = None
-            elif not draft.add(pieces, sentence.text):
-                for number, part in enumerate(self._parts(sentence, root, home, paragraph)):
-                    if number:
-                        yield draft.finish()
-                        draft = Draft(root, self._limit)
-                    draft.add(*part)
-        if draft:
-            yield draft.finish()
+                if whole:
+                    raise self._over_limit()
+                for part, spelled in self._divided(line, pieces, limit, root, home, paragraph):
+                    finished = draft.finish()
+                    if audible:
+                        yield finished, held
+                    draft, room = Draft(root, gap, spread, self._bare), Room(root, limit)
+                    room.take(spelled, part.text)
+                    draft.add(spelled)
+                    held, audible = [part], _is_audible(part, spelled)
+            if whole and not count % _AT_ONCE:
+                yield draft.take(), held
+        finished = draft.finish()
+        if audible:
+            yield finished, held
 
-    def _parts(
-        self, sentence: Sentence, root: str, home: str, paragraph: Wrappers
-    ) -> Iterator[tuple[list[Piece], str]]:
-        """A long sentence in parts that each fit in a request, with their text."""
+    def _root(self, first: Sentence | None, lang: str) -> tuple[Element, str]:
+        """The root of a document that begins with this sentence, and the document's language."""
+        if first and first.markup and (authored := first.markup[0].tag).name == "speak":
+            lang = authored.attributes.get("xml:lang", lang)
+            return self._root_element(lang, authored), lang
+        return self._root_element(lang, None), lang
 
-        def spelled(part: Sentence, marked: bool) -> tuple[list[Piece], str]:
-            return self._speller.spell(part, home, paragraph, marked), part.text
+    def _divided(
+        self,
+        sentence: Sentence,
+        pieces: list[Piece],
+        limit: Limit,
+        root: Element,
+        home: str,
+        paragraph: Elements,
+    ) -> Iterator[_Spelled]:
+        """The sentence, or else its parts, each within the limit in a document by itself."""
+        if Room(root, limit).take(pieces, sentence.text):
+            yield sentence, pieces
+            return
 
         def fits(part: Sentence, marked: bool) -> bool:
-            return Draft(root, self._limit).add(*spelled(part, marked))
+            spelled = self._cast.spell(part, home, paragraph, marked)
+            return Room(root, limit).take(spelled, part.text)
 
-        try:
-            yield from starmap(spelled, divide(sentence, fits))
-        except Indivisible as error:
-            least: Sentence = error.args[0]
-            draft = Draft(root, None)
-            draft.add(*spelled(least, False))
-            raise IntoneError(
-                f"a limit of {self._limit} is too small: {least.text[:40]!r} cannot be divided, "
-                f"and takes {len(draft.finish().encode()):,} bytes with its tags"
-            ) from None
+        def too_small(least: Sentence) -> IntoneError:
+            room = Room(root, Limit())
+            room.take(self._cast.spell(least, home, paragraph, False), least.text)
+            return IntoneError(
+                f"a limit of {limit} is too small: {least.text[:40]!r} cannot be divided, "
+                f"and takes {room.bytes:,} bytes with its tags"
+            )
+
+        for part, marked in divide(sentence, fits, too_small):
+            yield part, self._cast.spell(part, home, paragraph, marked)
 
     def _over_limit(self) -> IntoneError:
         return IntoneError(
@@ -166,26 +198,50 @@ class Renderer(Writer):
         )
 
 
-def _tightened(limit: Limit, most_bytes: float) -> Limit | None:
-    limit = replace(limit, bytes=min(limit.bytes, most_bytes))
-    return None if limit == Limit() else limit
+def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> Element:
+    attributes = dict(dialect.root)
+    if authored:
+        attributes |= authored.attributes
+        for prefix, namespace in authored.undeclared:
+            attributes.setdefault(f"xmlns:{prefix}", namespace)
+    if dialect.root_lang or "xml:lang" in attributes:
+        attributes["xml:lang"] = locale(dialect, lang, voice) or lang
+    return Element("speak", attributes, content=authored.content if authored else "")
 
 
-def _opening(batches: Batches) -> tuple[list[Sentence], Batches]:
-    """The first sentences of the first utterance, and all the batches as they were."""
-    remaining = iter(batches)
-    seen: list[Sentence] = []
-    opening: list[Sentence] = []
-    while len(opening) == len(seen) < _OPENING and (batch := next(remaining, None)) is not None:
-        seen += batch
-        later = takewhile(lambda each: each.follows != "utterance", seen[1:_OPENING])
-        opening = [*seen[:1], *later]
-    return opening, chain([seen], remaining)
+def _is_audible(sentence: Sentence, pieces: list[Piece]) -> bool:
+    """Whether it has words, or an element of the author's that stands for itself."""
+    return not is_wordless(sentence.text) or any(
+        isinstance(element, Element)
+        and isinstance(element.identity, Tag)
+        and (element is content or element.name in ("sub", "say-as", "phoneme", "audio"))
+        for shared, runs, _ in pieces
+        for inner, content in runs
+        for element in (*shared, *inner, content)
+    )
 
 
-def _main_language(sentences: list[Sentence]) -> str:
-    """A title such as "I." does not make a book English."""
+def _joined(held: list[Sentence]) -> Sentence:
+    if len(held) == 1:
+        return held[0]
+    return replace(held[0], text=" ".join(each.text for each in held), markup=(), parts=())
+
+
+def _utterances(batches: Batches) -> Iterator[Iterator[Sentence]]:
+    number = 0
+
+    def utterance(sentence: Sentence) -> int:
+        nonlocal number
+        number += sentence.follows == "utterance"
+        return number
+
+    return (sentences for _, sentences in groupby(chain.from_iterable(batches), utterance))
+
+
+def _language(sentences: Iterator[Sentence]) -> tuple[str | None, Iterator[Sentence]]:
+    """That of most of the opening, so that "I." does not make a book English; and the sentences."""
+    seen = list(islice(sentences, _OPENING))
     sizes: dict[str, int] = {}
-    for sentence in sentences:
-        sizes[sentence.lang] = sizes.get(sentence.lang, 0) + len(sentence.text)
-    return max(sizes, key=sizes.__getitem__)
+    for each in (*seen[:1], *takewhile(lambda each: each.follows != "utterance", seen[1:])):
+        sizes[each.lang] = sizes.get(each.lang, 0) + len(each.text)
+    return max(sizes, key=sizes.__getitem__, default=None), chain(seen, sentences)

@@ -1,17 +1,19 @@
-"""Spells one sentence, with its markup, in a dialect."""
+"""Spells one sentence, with its markup, in one voice of a dialect."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 
-from intone.data import FLAT, Sentence, Tag
+from intone.data import FLAT, Part, Prosody, Sentence, Tag
 from intone.settings import Settings
-from intone.ssml import tree
+from intone.ssml import authored
+from intone.ssml.accepting import Accepting, is_whole
 from intone.ssml.dialect import Dialect
-from intone.ssml.elements import Elements
-from intone.ssml.expression import prosody_speller
-from intone.ssml.tags import Piece, Wrappers, empty, escape, wrapper
-from intone.ssml.tree import Node, Nodes
-from intone.ssml.voicing import Voicing, locale
+from intone.ssml.elements import Element, Elements, Piece, Run
+from intone.ssml.expression import prosody_speller, style_element
+from intone.ssml.voicing import Voicing
+from intone.write import Span, spoken_parts
 
 _CLOSERS = " \"'”’»«“)]%"
 _OUR_MARK = re.compile(r"\d+-\d+")
@@ -20,156 +22,176 @@ _OUR_MARK = re.compile(r"\d+-\d+")
 class Speller:
     """Holds nothing of any one input."""
 
-    def __init__(self, dialect: Dialect, settings: Settings) -> None:
+    def __init__(self, dialect: Dialect, settings: Settings, voice: str | None) -> None:
         self._dialect = dialect
         self._prepare = dialect.prepare
         self._marks = settings.marks and "mark" in dialect.tags
         self._prosody = prosody_speller(dialect)
-        self._elements = Elements(dialect)
-        self._voicing = lru_cache(maxsize=256)(partial(Voicing, dialect, settings))
-        self._root = lru_cache(maxsize=16)(partial(_root, dialect, settings.voice))
-
-    def root(self, first: Sentence | None, home: str) -> tuple[str, str]:
-        """The start of a document that begins with this sentence, and the document's language."""
-        if first and first.markup and (authored := first.markup[0].tag).name == "speak":
-            home = authored.attributes.get("xml:lang", home)
-            return self._root(home, authored), home
-        return self._root(home, None), home
-
-    def nothing(self, home: str) -> list[Piece]:
-        """What a document holds if there is nothing to say."""
-        return [(self._voicing(home, home).voice, "")] if self._dialect.switch == "voices" else []
+        self._accepting = Accepting(dialect)
+        self.voicing = lru_cache(maxsize=256)(partial(Voicing, dialect, settings, voice))
 
     def spell(
-        self, sentence: Sentence, home: str, paragraph: Wrappers, marked: bool = True
+        self, sentence: Sentence, home: str, paragraph: Elements, marked: bool = True
     ) -> list[Piece]:
         """The sentence as pieces of a document in the language `home`."""
         if self._prepare:
             sentence = self._prepare(sentence)
-        voicing = self._voicing(sentence.lang, home)
-        mark = self._mark(sentence) if self._marks and marked else ""
-        if not sentence.markup:
-            body, styled = escape(sentence.text), True
-        elif not sentence.text or any(edge.tag.authored for edge in sentence.markup):
-            return self._as_authored(sentence, voicing, mark)
-        else:
-            body = self._elements.inline(self._elements.accepted(sentence))
-            styled = "<emphasis" not in body  # Alexa takes no emotion with it
-        if sentence.prosody is not FLAT:
-            body = self._express(sentence, voicing, body, styled)
-        if voicing.lang:
-            body = f"{voicing.lang.start}{body}{voicing.lang.end}"
-        outer = voicing.voice + paragraph
-        if sentence.pause_ms:
-            return self._paused(sentence, outer, voicing.start, f"{mark}{body}{voicing.end}")
-        return [(outer, f"{voicing.start}{mark}{body}{voicing.end}")]
+        voicing = self.voicing(sentence.lang, home)
+        marked = marked and self._marks
+        runs: list[Run] = [((), sentence.text)]
+        if sentence.markup:
+            spans = self._accepting.spans(sentence)
+            if not sentence.text or any(edge.tag.authored for edge in sentence.markup):
+                return self._as_authored(sentence, spans, voicing, marked)
+            runs = self._accepting.runs(spans)
+        runs = self._expressed(sentence, runs, voicing, voicing.s + voicing.lang)
+        if marked:
+            runs.insert(0, (voicing.s, self._mark(sentence)))
+        shared = voicing.voice + paragraph if "p" in self._dialect.tags else voicing.voice
+        if sentence.pause_ms and (pause := _pause(self._dialect, int(sentence.pause_ms))):
+            if self._dialect.inner_break is None:
+                return [Piece(shared, [((), pause)]), Piece(shared, runs)]
+            runs.insert(0, (voicing.s, pause))
+        return [Piece(shared, runs)]
 
-    def _express(self, sentence: Sentence, voicing: Voicing, body: str, styled: bool) -> str:
-        if attributes := self._prosody(sentence.prosody):
-            stop = ""
-            if (stops := self._dialect.after_prosody) and sentence.text[-1:] in stops:
-                words = sentence.text.rstrip(stops)
+    def _expressed(
+        self,
+        sentence: Sentence,
+        runs: list[Run],
+        voicing: Voicing,
+        outer: Elements,
+        styled: bool = True,
+    ) -> list[Run]:
+        """The runs inside `outer`, and in the style and prosody of the part that each is in."""
+        least = self._dialect.least_prosody
+        if least == "sentence" and not is_whole(sentence):
+            return _inside(outer, runs)
+        if not (sentence.parts and least == "part" and (parts := spoken_parts(sentence))):
+            ours = self._delivery(sentence, None, sentence.prosody, voicing, styled)
+            return self._within(outer, ours, runs)
+        deliveries = [
+            (self._delivery(sentence, part, part.prosody, voicing, styled), part.end)
+            for part in parts
+        ]
+        found: list[Run] = []
+        done = 0
+        for ours, alike in groupby(deliveries, lambda each: each[0]):
+            *_, (_, end) = alike
+            # The space between two parts belongs to neither.
+            words = sentence.text[done:end]
+            space, runs = _split(runs, len(words) - len(words.lstrip(" ")), False)
+            inner, runs = _split(runs, len(words.strip(" ")), end == len(sentence.text))
+            found += _inside(outer, space) + self._within(outer, ours, inner)
+            done += len(words.rstrip(" "))
+        return found + _inside(outer, runs)
+
+    def _delivery(
+        self, sentence: Sentence, part: Part | None, plan: Prosody, voicing: Voicing, styled: bool
+    ) -> Elements:
+        prosody = () if plan is FLAT else self._prosody(plan)
+        if voicing.styles and styled and (picked := voicing.styles.pick(sentence, part)):
+            return (style_element(*picked), *prosody)
+        return prosody
+
+    def _within(self, outer: Elements, ours: Elements, runs: list[Run]) -> list[Run]:
+        if ours and (stops := self._dialect.after_prosody) and ours[-1].name == "prosody":
+            inner, text = runs[-1]
+            if not inner and isinstance(text, str) and text[-1:] in stops:
+                words = text.rstrip(stops)
+                before = "".join(each for _, each in runs[:-1] if isinstance(each, str))
                 # After other punctuation it would be a clause of its own, and be read by name.
-                if words.rstrip(_CLOSERS)[-1:].isalnum() and body.endswith(
-                    sentence.text[len(words) :]
-                ):
-                    stop = sentence.text[len(words) :]
-            body = f"<prosody{attributes}>{body.removesuffix(stop)}</prosody>{stop}"
-        if voicing.styles and styled and (style := voicing.styles.pick(sentence)):
-            body = f"{style.start}{body}{style.end}"
-        return body
+                if (before + words).rstrip(_CLOSERS)[-1:].isalnum():
+                    inside = _inside(outer + ours, [*runs[:-1], ((), words)])
+                    return [*inside, (outer + ours[:-1], text[len(words) :])]
+        return _inside(outer + ours, runs)
 
-    def _mark(self, sentence: Sentence) -> str:
+    def _mark(self, sentence: Sentence) -> Element:
         element, attribute = self._dialect.mark
-        return f'<{element} {attribute}="{sentence.start:d}-{sentence.end:d}"/>'
+        return Element(element, {attribute: f"{sentence.start:d}-{sentence.end:d}"})
 
-    def _paused(self, sentence: Sentence, outer: Wrappers, start: str, rest: str) -> list[Piece]:
-        """A sentence, given as its start tag and the rest, with the pause before it."""
-        pause = _pause(self._dialect, int(sentence.pause_ms))
-        if pause and self._dialect.inner_break is None:
-            return [(outer, pause), (outer, start + rest)]
-        return [(outer, start + pause + rest)]
-
-    def _as_authored(self, sentence: Sentence, voicing: Voicing, mark: str) -> list[Piece]:
+    def _as_authored(
+        self, sentence: Sentence, spans: list[Span], voicing: Voicing, marked: bool
+    ) -> list[Piece]:
         """A sentence of SSML input, whose paragraphs and pauses are the author's alone."""
         everywhere = [edge.tag for edge in sentence.markup if edge.opens]
         told = any("xml:lang" in tag.attributes and tag.name != "speak" for tag in everywhere)
         language = {} if told else voicing.attributes
+        outside_s = self._dialect.outside_s
+        if any(tag.name in outside_s for tag in everywhere):
+            spans = authored.nested_anew(spans, outside_s)
+        before, around, body, after = authored.frame(spans)
+        pieces = self._silent(before, voicing, language)
+        if not body:
+            return pieces
 
-        # Go down through the elements that hold all the text. What stands beside them holds none,
-        # and keeps its place before or after the sentence.
-        nodes = self._elements.accepted(sentence)
-        around: list[Tag] = []
-        before: list[Piece] = []
-        after: list[Piece] = []
-        while True:
-            spoken = [at for at, node in enumerate(nodes) if tree.is_spoken(node)]
-            if not spoken:
-                return self._silent(nodes, around, voicing, language)
-            before += self._silent(nodes[: spoken[0]], around, voicing, language)
-            after[:0] = self._silent(nodes[spoken[-1] + 1 :], around, voicing, language)
-            nodes = nodes[spoken[0] : spoken[-1] + 1]
-            only = nodes[0]
-            if len(nodes) == 1 and not isinstance(only, str) and only.tag.name == "audio":
-                # Its text only stands in for the sound, which plays once however long that is.
-                outer = self._wrappers([*around, only.tag], voicing, language)
-                return [*before, (outer, self._elements.inline(only.children)), *after]
-            if len(nodes) > 1 or isinstance(only, str) or not tree.is_wrapper(only.tag):
-                break
-            around.append(only.tag)
-            nodes = only.children
-
-        inside = list(tree.descendants(nodes))
-        near = around + inside
-        body = self._elements.inline(nodes)
-        # The schema lets no vendor's element stand in `prosody`.
-        if sentence.prosody is not FLAT and not (
-            any(map(tree.sets_expression, near)) or any(map(tree.is_vendors, inside))
-        ):
-            # A style is the voice's own, and Alexa takes none with emphasis or a speechcon.
-            styled = not any(tag.name in ("voice", "emphasis", "say-as") for tag in near)
-            body = self._express(sentence, voicing, body, styled)
-        if voicing.lang and not told:
-            body = f"{voicing.lang.start}{body}{voicing.lang.end}"
-        if mark and not any(map(_is_our_mark, everywhere)):
-            body = mark + body
-
-        start = end = ""
-        if voicing.start and not (
-            any(tag.name == "s" or tree.is_vendors(tag) for tag in around)
-            or any(tag.name in tree.STRUCTURE for tag in inside)
-        ):
-            start, end, _ = wrapper("s", language)
-        outer = self._wrappers(around, voicing, language)
-        return [*before, (outer, f"{start}{body}{end}"), *after]
-
-    def _silent(
-        self, nodes: Nodes, around: list[Tag], voicing: Voicing, language: dict[str, str]
-    ) -> list[Piece]:
-        """Elements without spoken text, each inside those that the author put around it."""
-        pieces: list[Piece] = []
-        for node in nodes:
-            assert isinstance(node, Node)
-            if node.children and tree.is_wrapper(node.tag):
-                pieces += self._silent(node.children, [*around, node.tag], voicing, language)
-            elif not around and (node.tag.name == "voice" or tree.is_vendors(node.tag)):
-                pieces.append(((), self._elements.inline([node])))
+        runs = self._accepting.runs(body, len(around))
+        # The text of `audio` only stands in for the sound, which plays once however long that is.
+        if not (around and around[-1].name == "audio"):
+            inside = [tag for span in body for tag in span.tags[len(around) :]]
+            near = [*around, *inside]
+            holdable = not any(tag.name in outside_s for tag in inside)
+            has_structure = any(tag.name in authored.STRUCTURE for tag in inside)
+            has_s = any(tag.name == "s" or authored.is_vendors(tag) for tag in around)
+            wants_s = voicing.s and holdable and not has_structure and not has_s
+            s: Elements = (Element("s", language),) if wants_s else ()
+            outer = s if told else s + voicing.lang
+            # The schema lets no vendor's element stand in `prosody`.
+            if (
+                not holdable
+                or any(map(authored.sets_expression, near))
+                or any(map(authored.is_vendors, inside))
+            ):
+                runs = _inside(outer, runs)
             else:
-                outer = self._wrappers(around, voicing, language)
-                pieces.append((outer, self._elements.inline([node])))
+                # A style is the voice's own, and Alexa takes none with emphasis or a speechcon.
+                styled = not any(tag.name in ("voice", "emphasis", "say-as") for tag in near)
+                styled = styled and not any(map(authored.is_vendors, around))
+                runs = self._expressed(sentence, runs, voicing, outer, styled)
+            if marked and not any(map(_is_our_mark, everywhere)):
+                runs.insert(0, (s, self._mark(sentence)))
+        spoken = Piece(self._shared(around, voicing, language), runs)
+        return [*pieces, spoken, *self._silent(after, voicing, language)]
+
+    def _silent(self, spans: list[Span], voicing: Voicing, language: dict[str, str]) -> list[Piece]:
+        """Elements without spoken text, each inside those that the author put around it."""
+        pieces = []
+        for (*around, tag), same in groupby(
+            spans, lambda span: span.tags[: len(authored.wrappers(span.tags[:-1])) + 1]
+        ):
+            in_root = not around and (tag.name == "voice" or authored.is_vendors(tag))
+            shared = () if in_root else self._shared(around, voicing, language)
+            pieces.append(Piece(shared, self._accepting.runs(same, len(around))))
         return pieces
 
-    def _wrappers(self, around: list[Tag], voicing: Voicing, language: dict[str, str]) -> Wrappers:
+    def _shared(
+        self, around: Sequence[Tag], voicing: Voicing, language: dict[str, str]
+    ) -> Elements:
         if told := [tag.attributes["xml:lang"] for tag in around if "xml:lang" in tag.attributes]:
-            voicing = self._voicing(told[-1], voicing.home)
+            voicing = self.voicing(told[-1], voicing.home)
         ours = voicing.voice
         voices = [tag for tag in around if tag.name == "voice"]
         if self._dialect.switch != "voices":
-            ours = () if voices or (around and tree.is_vendors(around[0])) else ours
+            ours = () if voices or (around and authored.is_vendors(around[0])) else ours
         elif voices:  # there a voice stands in the root, and in no other
             ours, around = (), [voices[-1], *(tag for tag in around if tag.name != "voice")]
-        spell = self._elements.wrapper
-        return ours + tuple([spell(tag, language if tag.name == "s" else None) for tag in around])
+        return ours + self._accepting.elements(around, language)
+
+
+def _inside(outer: Elements, runs: list[Run]) -> list[Run]:
+    return [(outer + inner, content) for inner, content in runs]
+
+
+def _split(runs: list[Run], size: int, to_the_end: bool) -> tuple[list[Run], list[Run]]:
+    """The runs of the first `size` characters, and the rest."""
+    for at, (inner, content) in enumerate(runs):
+        if not size and not to_the_end:
+            return runs[:at], runs[at:]
+        if isinstance(content, str):
+            if size < len(content):
+                rest: list[Run] = [(inner, content[size:]), *runs[at + 1 :]]
+                return [*runs[:at], (inner, content[:size])], rest
+            size -= len(content)
+    return runs, []
 
 
 def _is_our_mark(tag: Tag) -> bool:
@@ -178,20 +200,9 @@ def _is_our_mark(tag: Tag) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _pause(dialect: Dialect, milliseconds: int) -> str:
+def _pause(dialect: Dialect, milliseconds: int) -> Element | None:
     if "break" not in dialect.tags or milliseconds <= 0:
-        return ""
+        return None
     # Not several in a row: Alexa counts them together, and rejects the response.
     time = min(milliseconds, dialect.longest_break_ms or milliseconds)
-    return empty("break", {**(dialect.inner_break or {}), "time": f"{time}ms"})
-
-
-def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> str:
-    attributes = dict(dialect.root)
-    if authored:
-        attributes |= authored.attributes
-        for prefix, namespace in authored.undeclared:
-            attributes.setdefault(f"xmlns:{prefix}", namespace)
-    if dialect.root_lang or "xml:lang" in attributes:
-        attributes["xml:lang"] = locale(dialect, lang, voice) or lang
-    return wrapper("speak", attributes).start + (authored.content if authored else "")
+    return Element("break", {**(dialect.inner_break or {}), "time": f"{time}ms"})

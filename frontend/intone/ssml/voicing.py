@@ -4,8 +4,8 @@ import re
 
 from intone.settings import Settings
 from intone.ssml.dialect import Dialect
-from intone.ssml.expression import Styles
-from intone.ssml.tags import Wrappers, wrapper
+from intone.ssml.elements import Element, Elements
+from intone.write import StylePicker
 
 _LOCALE_IN_NAME = re.compile(r"[a-z]{2,3}-[A-Z]{2}(?=-)")
 
@@ -32,34 +32,42 @@ def locale(dialect: Dialect, lang: str, voice: str | None) -> str | None:
 
 
 class Voicing:
-    """The tags around sentences in `lang`, in a document whose language is `home`."""
+    """The elements around sentences in `lang`, in a document whose language is `home`."""
 
-    def __init__(self, dialect: Dialect, settings: Settings, lang: str, home: str) -> None:
+    def __init__(
+        self, dialect: Dialect, settings: Settings, voice: str | None, lang: str, home: str
+    ) -> None:
         self.home = home
-        voice = settings.voice
         tag = locale(dialect, lang, voice)
         foreign = tag != locale(dialect, home, voice)
         switch = dialect.switch if foreign and tag else "none"
         if dialect.switch == "every s" and (foreign or not voice):
             switch = "s"
-        if dialect.switch == "voices" and not (voice and _speaks(dialect, voice, lang, home)):
+        writes_voice = "voice" in dialect.tags and not dialect.voice_in_request
+        if dialect.switch == "voices" and settings.fragments:
+            # A client that adds the root adds the voice too, and no other may stand in that.
+            voice = voice or dialect.voices.get(locale(dialect, home, None) or "*")
+            switch, writes_voice = "none", False
+        elif dialect.switch == "voices" and not (voice and _speaks(dialect, voice, lang, home)):
             voice = dialect.voices.get(tag or "*", voice)
 
         language = {"xml:lang": tag or lang}
-        named = {"name": voice} if voice and "voice" in dialect.tags else {}
+        named = {"name": voice} if voice and writes_voice else {}
         if switch == "voices":
             named |= language
         elif switch in ("s", "voice"):  # a voice that is named would outweigh the language
             named = language if switch == "voice" else {}
-        self.voice: Wrappers = (wrapper("voice", named),) if named else ()
+        self.voice: Elements = (Element("voice", named),) if named else ()
         self.attributes = language if switch == "s" else {}
-        self.start, self.end = (
-            wrapper("s", self.attributes)[:2] if "s" in dialect.tags else ("", "")
-        )
-        self.lang = wrapper("lang", language) if switch == "lang" else None
+        self.s: Elements = (Element("s", self.attributes),) if "s" in dialect.tags else ()
+        self.lang: Elements = (Element("lang", language),) if switch == "lang" else ()
 
-        styles = Styles(dialect, voice, lang if "-" in lang else tag, settings.expressiveness)
-        self.styles = styles if styles.available and (switch == "voices" or not foreign) else None
+        self.styles = None
+        if (dialect.styles or dialect.other_style) and (switch == "voices" or not foreign):
+            known_as = lang if "-" in lang else tag
+            self.styles = StylePicker(
+                dialect.styles, settings, voice, known_as, dialect.other_style
+            )
 
 
 def _speaks(dialect: Dialect, voice: str, lang: str, home: str) -> bool:

@@ -7,8 +7,36 @@ from typing import Any, NamedTuple, Protocol
 from intone.data import Sentence
 from intone.registry import installed
 from intone.settings import Settings
+from intone.write.dividing import divide
+from intone.write.limits import Limit, measure
+from intone.write.scales import Scale, as_planned
+from intone.write.markup import INDIVISIBLE, Span, is_partial, is_wordless, milliseconds, spans
+from intone.write.cutting import cut, spoken_parts, stretches
+from intone.write.vendor_styles import Style, StylePicker
 
-__all__ = ["Batches", "Request", "Writer", "dialect_for", "writer_for"]
+__all__ = [
+    "INDIVISIBLE",
+    "Batches",
+    "Limit",
+    "Request",
+    "Scale",
+    "Span",
+    "Style",
+    "StylePicker",
+    "Writer",
+    "as_planned",
+    "cut",
+    "dialect_for",
+    "divide",
+    "is_partial",
+    "is_wordless",
+    "measure",
+    "milliseconds",
+    "spans",
+    "spoken_parts",
+    "stretches",
+    "writer_for",
+]
 
 Batches = Iterable[list[Sentence]]
 
@@ -56,8 +84,12 @@ class Writer(Protocol):
 
 
 def dialect_for(settings: Settings) -> Any:
-    """The data of the chosen dialect. Its attribute `writer` names the writer that reads it."""
-    return installed().build("dialect", settings.dialect)
+    """The data of the chosen dialect. Its attribute `writer` names the writer that reads it.
+
+    If it has a method `for_voice`, that gives the data for the chosen voice.
+    """
+    dialect = installed().build("dialect", settings.dialect)
+    return dialect.for_voice(settings.voice) if hasattr(dialect, "for_voice") else dialect
 
 
 def writer_for(settings: Settings, to: str | None = None) -> Writer:

@@ -8,6 +8,7 @@ from intone.hookspecs import Register, hookimpl
 
 if TYPE_CHECKING:
     from intone.ssml import Dialect
+    from intone_plugins.writers.json_dialect import JsonDialect
 
 _FOLDER = Path(__file__).parent
 
@@ -20,7 +21,16 @@ def _load(name: str) -> "Dialect":
     return Dialect.load(_FOLDER / f"{name}.toml", prepare=prepare if name == "espeak" else None)
 
 
+@cache
+def _load_json(path: Path) -> "JsonDialect":
+    from intone_plugins.writers.json_dialect import JsonDialect
+
+    return JsonDialect.load(path)
+
+
 @hookimpl
 def register_dialects(register: Register) -> None:
     for path in sorted(_FOLDER.glob("*.toml")):
         register(path.stem, partial(_load, path.stem))
+    for path in sorted(_FOLDER.glob("json/*.toml")):
+        register(path.stem, partial(_load_json, path))

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from intone.data import Edge, Sentence, Tag
+from intone.write import milliseconds
 
 # `[[` starts phonemes, even with ignored characters inside. After `]]` it reads a tag aloud.
 _PHONEMES = re.compile(r"([][])(?=[\u00ad\u200c]*\1)")
 # It copies an alias as written, entities and all.
 _UNSAFE_ALIAS = re.compile(r'[&<>"]|\[.*\[')
-_SECONDS = re.compile(r"\+?(\d*\.?\d+)s")
 
 
 def prepare(sentence: Sentence) -> Sentence:
@@ -60,20 +60,22 @@ def _mend_markup(sentence: Sentence) -> Sentence:
 def _mended_break(edge: Edge) -> Tag:
     """It reads no fractions of a second, and drops a plain break at the start of a line."""
     attributes = dict(edge.tag.attributes)
-    if seconds := _SECONDS.fullmatch(attributes.get("time", "")):
-        attributes["time"] = f"{float(seconds[1]) * 1000:.0f}ms"
+    if (time := milliseconds(attributes.get("time", ""))) is not None:
+        attributes["time"] = f"{time:.0f}ms"
     if edge.offset == 0 and "time" in attributes:
         attributes["strength"] = "none"
     return replace(edge.tag, attributes=attributes)
 
 
 def _spliced(sentence: Sentence, start: int, end: int, new: str) -> Sentence:
-    growth = len(new) - (end - start)
+    def moved(offset: int) -> int:
+        return max(start, offset + len(new) - (end - start)) if offset > start else offset
+
     return replace(
         sentence,
         text=sentence.text[:start] + new + sentence.text[end:],
-        markup=tuple(
-            edge._replace(offset=max(start, edge.offset + growth)) if edge.offset > start else edge
-            for edge in sentence.markup
+        markup=tuple(edge._replace(offset=moved(edge.offset)) for edge in sentence.markup),
+        parts=tuple(
+            replace(part, start=moved(part.start), end=moved(part.end)) for part in sentence.parts
         ),
     )

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from lxml import etree
+
 from intone.data import Boundary, Tag
 from intone.events import Break, Close, Event, Open, SetLanguage, Text
 from intone.settings import Settings
-from intone.ssml.tags import escape, wrapper
-from intone.ssml.tree import INDIVISIBLE
+from intone.ssml import xml_builder
+from intone.write import INDIVISIBLE
 from intone_plugins.readers.ssml_names import resolve
 from intone_plugins.readers.ssml_parsing import XmlStream
 
@@ -61,7 +63,7 @@ class SsmlReader:
         self._run = ""  # atomic text, up to the next tag
         self._lang_due = False  # a new language waits until the sentence before it has left
         self._spoke = False  # since it began to wait
-        self._unread: list[str] = []
+        self._unread = xml_builder()
         self._unread_from = 0  # the depth of the element whose content that is, if any
         self._unread_size = 0
 
@@ -95,7 +97,7 @@ class SsmlReader:
         atomic = parent.atomic or name == "s" or bool(whole)
         element = _Element(tag, namespaces, parent.lang, atomic, whole)
         if self._unread_from:
-            self._keep(_start_tag(tag))
+            self._start_unread(tag)
             stack.append(element)
             return
         if (name == "speak") == bool(stack):
@@ -121,12 +123,14 @@ class SsmlReader:
                 self._set_language()
         if name in _UNREAD or "xmlns" in tag.attributes:
             self._unread_from, self._unread_size = len(stack), 0
+            self._unread = xml_builder()
+            self._start_unread(tag)
         else:
             self._edge(Open(tag))
 
     def _end(self) -> None:
         if 0 < self._unread_from < len(self._stack):
-            self._keep(f"</{self._stack.pop().tag.name}>")
+            self._unread.end(self._stack.pop().tag.name)
             return
         self._end_run()
         if self._lang_due and self._spoke:
@@ -153,7 +157,8 @@ class SsmlReader:
         start = self._offset
         self._offset += len(text)
         if self._unread_from:
-            self._keep(_LINE_ENDS.sub(" ", escape(text)))
+            self._count_unread(len(text))
+            self._unread.data(_LINE_ENDS.sub(" ", text))
             return
         text = _LINE_ENDS.sub(" ", text)
         if self._stack[-1].atomic:
@@ -203,9 +208,14 @@ class SsmlReader:
         if run and self._recent and self._stack[-1].whole:
             self._recent += "_"  # a stop in it ends no sentence
 
-    def _keep(self, xml: str) -> None:
-        self._unread.append(xml)
-        self._unread_size += len(xml)
+    def _start_unread(self, tag: Tag) -> None:
+        declarations = {f"xmlns:{prefix}": namespace for prefix, namespace in tag.undeclared}
+        attributes = tag.attributes | declarations
+        self._count_unread(sum(map(len, (tag.name, *attributes, *attributes.values()))))
+        self._unread.start(tag.name, attributes)
+
+    def _count_unread(self, size: int) -> None:
+        self._unread_size += size
         if self._unread_size > LONGEST_INDIVISIBLE:
             raise self._too_long(self._stack[self._unread_from - 1].tag)
 
@@ -214,17 +224,16 @@ class SsmlReader:
 
     def _pass_on(self, tag: Tag) -> None:
         """Finish an element whose content is not read."""
-        content = "".join(self._unread)
-        self._unread, self._unread_from = [], 0
+        self._unread.end(tag.name)
+        node, self._unread_from = self._unread.close(), 0
         last = self._held[-1] if self._held else None
         if tag.name in _HEAD and isinstance(last, Open):
-            start = _start_tag(tag)
-            whole = f"{start}{content}</{tag.name}>" if content else f"{start[:-1]}/>"
+            whole = etree.tostring(node, encoding=str)
             last.tag = replace(last.tag, content=last.tag.content + whole)
             if len(last.tag.content) > LONGEST_INDIVISIBLE:
                 raise self._too_long(tag)
         else:
-            self._edge(Open(replace(tag, content=content)))
+            self._edge(Open(replace(tag, content=_content(node))))
             self._edge(Close())
 
     def _edge(self, event: Open | Close) -> None:
@@ -257,6 +266,6 @@ def _glued(before: str, first: str) -> bool:
     return starts and not before[-1:].isspace() and bool(_STOPPED.search(before))
 
 
-def _start_tag(tag: Tag) -> str:
-    declarations = {f"xmlns:{prefix}": namespace for prefix, namespace in tag.undeclared}
-    return wrapper(tag.name, tag.attributes | declarations).start
+def _content(node: "etree._Element") -> str:
+    """The XML between its tags. A `>` in a value is always escaped."""
+    return etree.tostring(node, encoding=str).partition(">")[2].rpartition("</")[0]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
-from intone.data import FLAT, Edge, Sentence, Tag
-from intone.ssml.tree import INDIVISIBLE
+from intone.data import FLAT, Edge, Part, Sentence
+from intone.write.markup import INDIVISIBLE, is_wordless
+from intone.write.cutting import Atom, Cutter, continuation, with_spoken_parts
 
-Atom = str | Edge  # one character, or one edge
 Fits = Callable[[Sentence, bool], bool]
 """Whether a part fits in a request, with or without our mark."""
 
@@ -19,33 +19,32 @@ _LONGEST_WORD = 64
 _JOINER = "\u200d"
 
 
-class Indivisible(Exception):
-    """The least that can be cut off, which is the argument, is still too long."""
+def divide(
+    sentence: Sentence, fits: Fits, too_small: Callable[[Sentence], Exception]
+) -> Iterator[tuple[Sentence, bool]]:
+    """Parts that fit, each with whether it carries the mark. Cuts fall at clauses if they can.
 
-
-def divide(sentence: Sentence, fits: Fits) -> Iterator[tuple[Sentence, bool]]:
-    """Parts that fit, each with whether it carries the mark. Cuts fall at clauses if they can."""
-    atoms = _atoms(sentence)
-    ranks = _ranks(atoms)
+    `too_small` makes the error, from the least that can be cut off, if that does not fit.
+    """
+    sentence = with_spoken_parts(sentence)
+    cutter = Cutter(sentence)
+    ranks = _ranks(cutter.atoms)
     cuts = [at for at, rank in enumerate(ranks) if rank]
-    opened: list[Tag] = []
-    start = first = 0
-
-    def part(model: Sentence, end: int) -> Sentence:
-        return _part(model, atoms[start:end], opened.copy())
-
+    first = 0
+    part = cutter.peek
     while first < len(cuts):
         # Our additions give way before a word is cut.
         near = cuts[first : first + _LONGEST_WORD]
         word = next((cut for cut in near if ranks[cut] >= _SPACE), near[0])
-        plain = replace(sentence, prosody=FLAT, pause_ms=0)
+        parts = tuple(Part(each.start, each.end, each.role) for each in sentence.parts)
+        plain = replace(sentence, prosody=FLAT, pause_ms=0, parts=parts, vendor_style="")
         for end, (model, marked) in product(
-            (word, near[0]), ((sentence, not start), (plain, False))
+            (word, near[0]), ((sentence, not first), (plain, False))
         ):
             if fits(part(model, end), marked):
                 break
         else:
-            raise Indivisible(part(plain, cuts[first]))
+            raise too_small(part(plain, cuts[first]))
 
         def too_long(at: int, model: Sentence = model, marked: bool = marked) -> bool:
             return not fits(part(model, cuts[at]), marked)
@@ -56,27 +55,16 @@ def divide(sentence: Sentence, fits: Fits) -> Iterator[tuple[Sentence, bool]]:
             reach *= 2
         stop = min(first + reach, len(cuts))
         last = bisect_left(range(stop), True, first + 1, stop, key=too_long) - 1
-        if last < len(cuts) - 1:
+        if goes_on := last < len(cuts) - 1:
             half = (first + last) // 2
             best = max(
                 range(first, last + 1),
                 key=lambda at: (min(ranks[cuts[at]], _CLAUSE if at >= half else _SPACE), at),
             )
             last = last if too_long(best) else best
-        yield _part(model, atoms[start : cuts[last]], opened), marked
-        start, first = cuts[last], last + 1
-        sentence = replace(sentence, pause_ms=0, follows="clause")
-
-
-def _atoms(sentence: Sentence) -> list[Atom]:
-    atoms: list[Atom] = []
-    done = 0
-    for edge in sentence.markup:
-        atoms += sentence.text[done : edge.offset]
-        atoms.append(edge)
-        done = edge.offset
-    atoms += sentence.text[done:]
-    return atoms
+        yield cutter.take(replace(model, unfinished=True) if goes_on else model, cuts[last]), marked
+        first = last + 1
+        sentence = continuation(sentence)
 
 
 def _ranks(atoms: list[Atom]) -> list[int]:
@@ -101,28 +89,14 @@ def _ranks(atoms: list[Atom]) -> list[int]:
         else:
             rank = _IN_A_WORD
         ranks.append(rank)
+    # A last part of punctuation alone could not be sent, so it takes a word along if it can.
+    for at in range(len(atoms) - 1, 0, -1):
+        if isinstance(atom := atoms[at], str) and not is_wordless(atom):
+            break
+        ranks[at] = min(ranks[at], _IN_A_WORD)
     return [*ranks, _CLAUSE]
 
 
 def _extends(character: str) -> bool:
     """Whether it is part of the character before it: an accent, a joiner or a skin tone."""
     return character == _JOINER or unicodedata.category(character) in ("Mn", "Mc", "Me", "Sk")
-
-
-def _part(model: Sentence, atoms: list[Atom], opened: list[Tag]) -> Sentence:
-    """A sentence of those atoms, balanced. `opened` is brought up to their end."""
-    edges = [Edge(0, tag, True) for tag in opened]
-    characters: list[str] = []
-    for atom in atoms:
-        if isinstance(atom, str):
-            characters.append(atom)
-            continue
-        edges.append(atom._replace(offset=len(characters)))
-        if atom.opens:
-            opened.append(atom.tag)
-        else:
-            opened.pop()
-    text = "".join(characters).rstrip(" ")
-    edges += [Edge(len(text), tag, False) for tag in reversed(opened)]
-    markup = tuple(edge._replace(offset=min(edge.offset, len(text))) for edge in edges)
-    return replace(model, text=text, markup=markup)
