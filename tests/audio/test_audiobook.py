@@ -86,7 +86,7 @@ def test_timings_and_marks_are_true_across_passages(format, monkeypatch):
     assert sorted(texts) == sorted(said) and "A &amp; B" in Path("book.vtt").read_text("utf-8")
     assert np.abs(times - heard(f"book.{format}")).max() < 0.05
     assert names() == sorted(["book.html", f"book.{format}", "book.vtt"])
-    if format in ("mp3", "opus", "m4b"):
+    if format in ("mp3", "opus", "flac", "m4b"):
         marks = probe(f"book.{format}")["chapters"]
         assert [mark["tags"]["title"] for mark in marks] == TITLES
         for mark in marks[1:]:

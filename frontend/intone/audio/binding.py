@@ -11,6 +11,7 @@ from intone.audio import ffmpeg
 from intone.audio.encoding import FORMATS, encoder_of, samples_from, write_wav
 from intone.audio.recording import Recording
 from intone.audio.script import Passage
+from intone.audio.timings import clock
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import atomic_write, discard_unfinished
 
@@ -97,10 +98,14 @@ def _metadata(volume: Volume, recording: Recording) -> Iterator[str]:
     yield ";FFMETADATA1"
     yield from (_entry(*tag) for tag in volume.tags.items() if tag[1])
     end = 0.0
-    for title, passages in volume.chapters:
+    for number, (title, passages) in enumerate(volume.chapters):
         start, end = end, end + sum(recording.take(passage).seconds for passage in passages)
-        yield f"[CHAPTER]\nTIMEBASE=1/1000\nSTART={start * 1000:.0f}\nEND={end * 1000:.0f}"
-        yield _entry("title", title)
+        if recording.format.marks_in_tags:
+            yield _entry(f"CHAPTER{number:03}", clock(start))
+            yield _entry(f"CHAPTER{number:03}NAME", title)
+        else:
+            yield f"[CHAPTER]\nTIMEBASE=1/1000\nSTART={start * 1000:.0f}\nEND={end * 1000:.0f}"
+            yield _entry("title", title)
 
 
 def _entry(name: str, text: str) -> str:

@@ -26,19 +26,22 @@ class Format:
     container: str = ""  # ffmpeg's name for it, and its options
     frames: str = ""  # the format of its bare frames, if those can be joined end to end
     has_cover: bool = False
+    # As Vorbis comments. ffmpeg 5 writes no chapters to FLAC, and some a second late to Ogg.
+    marks_in_tags: bool = False
 
 
 # The bit rates suit one voice.
 _AAC = ("aac", "-b:a 64k -aac_coder fast")
 _MP4 = Format("audio/mp4", *_AAC, "ipod -movflags +faststart", "aac", has_cover=True)
-_OPUS = Format("audio/ogg", "libopus", "-b:a 40k -compression_level 5", "ogg -page_duration 100000")
+_OGG = "ogg -page_duration 100000"  # microseconds: a stream's page leaves only when it is full
+_OPUS = Format("audio/ogg", "libopus", "-b:a 40k -compression_level 5", _OGG, marks_in_tags=True)
 FORMATS = {
     "wav": Format("audio/wav"),
     "pcm": Format("audio/pcm"),
     "mp3": Format("audio/mpeg", "libmp3lame", "-b:a 64k", "mp3 -id3v2_version 3", "mp3", True),
     "opus": _OPUS,
     "ogg": _OPUS,
-    "flac": Format("audio/flac", "flac", "", "flac", has_cover=True),
+    "flac": Format("audio/flac", "flac", "", "flac", has_cover=True, marks_in_tags=True),
     "aac": Format("audio/aac", *_AAC, "adts", "aac"),
     "m4a": _MP4,
     "m4b": _MP4,

@@ -22,9 +22,9 @@ def write_timings(path: Path, cues: Iterable[Cue]) -> None:
         file.write(b"WEBVTT\n")
         for start, end, text in cues:
             line = escape(" ".join(text.split()), quote=False)
-            file.write(f"\n{_clock(start)} --> {_clock(end)}\n{line}\n".encode(errors="replace"))
+            file.write(f"\n{clock(start)} --> {clock(end)}\n{line}\n".encode(errors="replace"))
 
 
-def _clock(seconds: float) -> str:
+def clock(seconds: float) -> str:
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

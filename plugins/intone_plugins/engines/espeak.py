@@ -8,6 +8,7 @@ import wave
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf
+from tempfile import TemporaryFile
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from intone_plugins.engines.pitch import median_semitones
 
 # The default of 100 peaks near full scale, which leaves no room for a louder sentence.
 _AMPLITUDE = "50"
+_WORDS_A_MINUTE = 175  # its default
 _NEAR_SEMITONES = 0.3
 _NEAR_DURATION = 0.025
 _DAMPING = 0.8
@@ -76,8 +78,10 @@ class Espeak:
         markup = tuple(edge for edge in sentence.markup if _is_safe(edge.tag))
         sentence = replace(sentence, markup=markup, pause_ms=0, parts=())
         plan = sentence.prosody
+        if any(edge.tag.name == "prosody" for edge in markup):  # the author's is not corrected
+            return self._speak(sentence, Prosody(rate=sentence.speed))
         flat = self._speak(sentence, FLAT)
-        if plan == FLAT or not flat.size or any(edge.tag.name == "prosody" for edge in markup):
+        if plan == FLAT or not flat.size:
             return flat
         return levelled(self._closest(sentence, flat), flat, plan.volume_db)
 
@@ -106,21 +110,29 @@ class Espeak:
         return best
 
     def _speak(self, sentence: Sentence, prosody: Prosody) -> Samples:
-        documents = self._renderer.each([replace(sentence, prosody=prosody)])
-        return trimmed(self._run("\n".join(documents), self._voice_for(sentence.lang))[1])
+        # The dialect's rates span too little for a plan on top of the listener's own speed.
+        speed = 1.0 if prosody is FLAT else sentence.speed
+        if speed != 1:
+            prosody = replace(prosody, rate=prosody.rate / speed)
+        documents = self._renderer.each([replace(sentence, prosody=prosody, speed=1.0)])
+        return trimmed(self._run("\n".join(documents), self._voice_for(sentence.lang), speed)[1])
 
-    def _run(self, ssml: str, voice: str) -> tuple[int, Samples]:
-        done = subprocess.run(
-            [*self._command, "-v", voice], input=f"{ssml}\n".encode(), capture_output=True
-        )
+    def _run(self, ssml: str, voice: str, speed: float = 1.0) -> tuple[int, Samples]:
+        command = [*self._command, "-v", voice, "-s", f"{_WORDS_A_MINUTE * speed:.0f}"]
+        with TemporaryFile() as file:  # a pipe would wake us for every 4 KB, and hold up other jobs
+            done = subprocess.run(
+                command, input=f"{ssml}\n".encode(), stdout=file, stderr=subprocess.PIPE
+            )
+            file.seek(0)
+            output = file.read()
         complaint = " ".join(done.stderr.decode(errors="replace").split())
         if done.returncode and "voice does not exist" in complaint:
             raise _NoSuchVoice(f"eSpeak NG has no voice {voice!r}: espeak-ng --voices lists them")
-        if done.returncode or not done.stdout.startswith(b"RIFF"):
+        if done.returncode or not output.startswith(b"RIFF"):
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
         try:
-            with wave.open(io.BytesIO(done.stdout)) as wav:
-                frames = np.frombuffer(wav.readframes(len(done.stdout)), np.int16)
+            with wave.open(io.BytesIO(output)) as wav:
+                frames = np.frombuffer(wav.readframes(len(output)), np.int16)
                 return wav.getframerate(), frames / np.float32(32768)
         except (EOFError, ValueError, wave.Error):
             raise IntoneError(f"eSpeak NG's output was cut off. {complaint}".strip()) from None
