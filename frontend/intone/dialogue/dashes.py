@@ -8,7 +8,7 @@ from intone.dialogue.tags import tag_after, tag_before
 
 DASHES = "—―–-"
 
-_LONG = "—―"
+_BULLETS = ("- ", "– ")
 # A hyphen or a short dash between two letters or digits joins them.
 _DASH = r"(?:[—―]|--+|(?<!\w)[–-](?!\d)|[–-](?!\w))"
 _OPENING = re.compile(rf"{_DASH} ?")
@@ -48,7 +48,7 @@ class DashDialogue:
             return 0 if self.speaking and not _is_narration(rest, habits) else -1
         if rest[:1].islower() or not (starts_paragraph or self._is_habit or before.endswith(":")):
             return -1
-        is_sure = text[0] in _LONG or text.startswith("--") or self._is_habit
+        is_sure = dash[0] not in _BULLETS or self._is_habit
         is_told = before.endswith(":") and not habits.past.isdisjoint(words_of(before))
         if is_sure or is_told or _LIVELY.search(rest) or _interruption(text, 2, len(text), habits):
             return 0
@@ -115,7 +115,7 @@ def _interruption(
                 return found
         elif 0 <= tag_after(after, habits).verb_at <= _NEAR:
             return found
-        elif not by_verb and not text[at - 1].isalnum() and len(after) > 1:
+        elif not by_verb and len(after) > 1 and (after[0].islower() or not text[at - 1].isalnum()):
             closing = _ANY_DASH.search(after)
             # `I — and only I — know`: the speaker's own aside.
             if closing and not habits.joins.isdisjoint(words_of(after[:_LOOK_AHEAD])[:1]):

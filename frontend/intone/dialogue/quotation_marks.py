@@ -16,6 +16,7 @@ _FAMILY = {mark: family for family in ('"“”„', _SINGLE, "«»", "‹›") 
 _BEFORE_OPENING = " ([{—–―-/*_"
 _AFTER_CLOSING = " .,;:!?…)]}—–―-/*_·\u0387\u037e"
 _STOPS = ".!?…;\u037e—–―-"
+_SINGLE_CLOSER = re.compile(r"['’‘](?!\w)")
 _SURE_SINGLE_CLOSER = re.compile(r"[.,;:!?…—-] ?['’‘](?!\w)")
 _LONGEST_TERM = 4  # words
 _LONGEST_TITLE = 10
@@ -46,8 +47,10 @@ class QuotationMarks:
                     free = at + 1
                     spans.append((0, free))
             elif opens:
-                # At a sentence's start it only says that the speech goes on.
-                nested += at > 0 and (mark not in _SINGLE or _opens_single(text, at, habits))
+                # At a sentence's start it says that the speech goes on. A straight one after a
+                # comma says that the last was never closed.
+                is_inner = at > 0 and not (mark == '"' and text[:at].rstrip().endswith(","))
+                nested += is_inner and (mark not in _SINGLE or _opens_single(text, at, habits))
             elif mark in _SINGLE and _is_apostrophe(text, start, at, habits):
                 continue
             elif nested and at + 1 < len(text):
@@ -56,6 +59,8 @@ class QuotationMarks:
                 if start < 0 or _is_speech(text, free, start, at, habits, bool(spans)):
                     spans.append((max(start, 0), at + 1))
                 self.open, free, nested = "", at + 1, 0
+        if self.open and self.open in _SINGLE and start > 0 and not _is_set_off(text[:start]):
+            self.open = ""  # it was an apostrophe after all
         if self.open:
             spans.append((max(start, 0), len(text)))
         return spans
@@ -63,16 +68,21 @@ class QuotationMarks:
     def _opens(self, text: str, at: int, habits: Habits) -> bool:
         """A mark leans on the words that it encloses. Failing that, its shape tells."""
         mark, before, after = text[at], text[at - 1 : at], text[at + 1 : at + 2]
-        if not after:
-            return False
         if mark in "„‚":
             return True
         may_open, may_close = before in _BEFORE_OPENING, after in _AFTER_CLOSING
         if may_open != may_close:
             return may_open
-        if mark in "\"'":
-            return not self.open and (mark == '"' or may_open)
-        return mark == self.open if self.open else mark in habits.opening
+        if not after and before != " ":
+            return False
+        if mark not in "\"'":
+            return mark == self.open if self.open else mark in habits.opening
+        last, following = text[:at].rstrip()[-1:], text[at + 1 :].lstrip()[:1]
+        if mark in (last, following):  # one speech ends and the next begins
+            return last == mark
+        if last in (",", "!", "?") and _tag_follows(text, at, habits):
+            return False
+        return not self.open and (mark == '"' or may_open)
 
 
 def _opens_single(text: str, at: int, habits: Habits) -> bool:
@@ -80,13 +90,14 @@ def _opens_single(text: str, at: int, habits: Habits) -> bool:
     first = "".join(words_of(text[at + 1 : at + _LOOK_BACK])[:1])
     if text[at] == "’" or first[:1].isdigit():
         return False
-    is_set_off = _is_set_off(text[:at])
+    if not _is_set_off(text[:at]):  # a term, which ends in its sentence
+        return first not in habits.elisions and _SINGLE_CLOSER.search(text, at + 2) is not None
+    is_closed = _SURE_SINGLE_CLOSER.search(text, at) is not None
     if first in habits.elisions:
-        return is_set_off and _SURE_SINGLE_CLOSER.search(text, at) is not None
-    if is_set_off and not text[at + 1 :].lstrip()[:1].islower():
-        return True
-    following = MARK.search(text, at + 1)
-    return following is not None or (is_set_off and text[at] != "'")
+        return is_closed
+    resumes = _SURE_SINGLE_CLOSER.search(text, 0, at) is not None
+    is_small = text[at] == "'" and text[at + 1 :].lstrip()[:1].islower()
+    return not is_small or resumes or _SINGLE_CLOSER.search(text, at + 2) is not None
 
 
 def _is_apostrophe(text: str, start: int, at: int, habits: Habits) -> bool:

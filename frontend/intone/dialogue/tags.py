@@ -105,7 +105,7 @@ def _read(words: Sequence[str], verb: int, habits: Habits) -> SpeechTag:
             continue
         is_head = at == 0 or words[at - 1] == ","
         is_second = not is_head and (at == 1 or words[at - 2] == ",")
-        is_near = verb >= 0 and "," not in words[min(at, verb) : max(at, verb)]
+        is_near = "," not in words[max(0, min(at, verb)) : max(at, verb)]
         if is_near or is_head or (is_second and len(words[at - 1]) <= _LONGEST_LEAD):
             of_phrases += _phrase_at(words, at, habits.phrases)
         if is_head or at in (verb, verb + 1):

@@ -1,0 +1,145 @@
+"""F1 over the letters of quoted speech, on LitBank and Redewiedergabe, beside pairing the marks.
+
+python -m tests.benchmarks.quotes $DATA [--dev]
+
+Both sets are tokenised, and have no paragraphs. Every third work is for development.
+"""
+
+import csv
+import gzip
+import re
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from intone import Frontend
+
+# Of Redewiedergabe's fiction, the samples that mark all their speech with quotation marks.
+_MARKED = {"chevron", "chevron_single", "german", "ascii", "other"}
+_LEANS_LEFT = re.compile(r"[.,;:!?…)\]”’«‹]+|n['’]t|['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
+_PAIRS = re.compile(r'"[^"]*"|“[^”]*”|„[^“"]*[“"]|»[^«]*«')
+
+
+def _rows(file):
+    return csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def litbank(data):
+    """Each work as sentences, and each of those as tokens with whether they are speech."""
+    with (data / "open/quotes/en-litbank.tsv").open(encoding="utf-8") as file:
+        for _, rows in groupby(_rows(file), lambda row: row["book"]):
+            work = []
+            for row in rows:
+                spans = re.findall(r"(?:^|\|)(\d+)-(\d+):", row["quotes"])
+                spoken = {at for first, last in spans for at in range(int(first), int(last) + 1)}
+                work.append([(t, at in spoken) for at, t in enumerate(row["text"].split(" "))])
+            yield work
+
+
+def redewiedergabe(data):
+    path = data / "evaluation/quotes/de-redewiedergabe.tsv.gz"
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        fiction = (row for row in _rows(file) if row["fictional"] == "yes")
+        marked = (row for row in fiction if set(row["quote_marks"].split()) <= _MARKED)
+        for _, rows in groupby(marked, lambda row: row["sample"]):
+            yield [
+                list(zip(row["text"].split(" "), map("1".__eq__, row["direct_speech"]), strict=True))
+                for row in rows
+            ]
+
+
+def as_tokenised(work, lang):
+    return " ".join(token for sentence in work for token, _ in sentence)
+
+
+def as_printed(work, lang):
+    """With the usual spacing, restored without a look at the answers."""
+    opening, closing = ("„‚»›([", "“‘") if lang == "de" else ("“‘([", "")
+    printed = []
+    for sentence in work:
+        tokens = [token for token, _ in sentence]
+        glued = False
+        for at, token in enumerate(tokens):
+            opens, closes = set(token) <= set(opening), set(token) <= set(closing)
+            if token in ('"', "'"):
+                opens = lang != "de" and _opens(tokens, at)
+                closes = not opens
+            closes = closes or _LEANS_LEFT.fullmatch(token)
+            printed.append(token if glued or closes else f" {token}")
+            glued = opens
+    return "".join(printed)
+
+
+def _opens(tokens, at):
+    """Straight marks alternate, counted from an edge of the sentence that has one."""
+    mark = tokens[at]
+    earlier, later = tokens[:at].count(mark), tokens[at + 1 :].count(mark)
+    if at in (0, len(tokens) - 1):
+        return at == 0
+    if tokens[0] == mark:
+        return earlier % 2 == 0
+    if tokens[-1] == mark:
+        return later % 2 == 1
+    if tokens[at + 1][0].islower() and not tokens[at - 1][0].isalnum():
+        return False
+    return tokens[at + 1][0].isalnum() and (earlier + later == 0 or later % 2 == 1)
+
+
+def by_intone(lang):
+    frontend = Frontend(lang=lang)
+
+    def letters(text):
+        found = []
+        for sentence in frontend.analyze(text).sentences:
+            speech = [range(p.start, p.end) for p in sentence.parts if p.role == "speech"]
+            found += _letters(sentence.text, speech)
+        return found
+
+    return letters
+
+
+def by_pairing(text):
+    return _letters(text, [range(*found.span()) for found in _PAIRS.finditer(text)])
+
+
+def _letters(text, speech):
+    spoken = {at for span in speech for at in span}
+    return [at in spoken for at, character in enumerate(text) if character.isalpha()]
+
+
+def f1(find, works, spell, lang):
+    right = total = 0
+    for work in works:
+        tokens = [each for sentence in work for each in sentence]
+        wanted = [spoken for token, spoken in tokens for letter in token if letter.isalpha()]
+        found = find(spell(work, lang))
+        right += sum(one and other for one, other in zip(wanted, found, strict=True))
+        total += sum(wanted) + sum(found)
+    return 2 * right / total
+
+
+SETS = {"LitBank": (litbank, "en"), "Redewiedergabe": (redewiedergabe, "de")}
+
+
+def works_of(data, name, dev):
+    return [work for at, work in enumerate(SETS[name][0](data)) if (at % 3 == 0) == dev]
+
+
+def report(data, dev=False):
+    print("| F1 of speech | As printed | As tokenised | Pairing the marks |\n|---|---|---|---|")
+    for name, (_, lang) in SETS.items():
+        works, find = works_of(data, name, dev), by_intone(lang)
+        ways = (find, as_printed), (find, as_tokenised), (by_pairing, as_printed)
+        print(f"| {name} |", " | ".join(f"{f1(a, works, b, lang):.3f}" for a, b in ways), "|")
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--dev", is_flag=True, help="Measure the works that development may look at.")
+def main(data, dev):
+    report(data, dev)
+
+
+if __name__ == "__main__":
+    main()
