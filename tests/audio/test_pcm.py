@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from intone import Frontend, IntoneError, Prosody, Sentence
 from intone.audio import pcm_chunks, write_wav
+from intone.audio.engine import TwoVoices
 from tests.audio.measuring import spoken
 
 SSML = Frontend(lang="en", from_="ssml", expressiveness=0)
@@ -87,3 +88,36 @@ def test_a_loud_peak_is_turned_down_and_the_rest_left_alone():
 def test_speech_over_the_limit_is_refused():
     with pytest.raises(IntoneError, match="limit of 2 seconds"):
         write_wav(io.BytesIO(), [bytes(4000), bytes(2)], 1000, max_seconds=2)
+
+
+QUOTE = '"We won!" he whispered, "and it is over."'
+
+
+def test_each_part_is_spoken_with_its_own_prosody_and_manner():
+    engine, [sentence] = Hum(), Frontend(lang="en").analyze(QUOTE).sentences
+    assert len(milliseconds_of_silence(spoken([sentence], engine))) == 3
+    assert [each.text for each in engine.asked] == [
+        '"We won!"',
+        "he whispered,",
+        '"and it is over."',
+    ]
+    assert [each.prosody for each in engine.asked] == [part.prosody for part in sentence.parts]
+    assert [each.parts[0].manner for each in engine.asked] == ["whisper", None, "whisper"]
+
+
+def test_parts_that_sound_alike_stay_together_unless_their_voices_differ():
+    text = 'He said, "The train is at ten."'
+    sentences = Frontend(lang="en", expressiveness=0).analyze(text).sentences
+    alone, narrator, character = Hum(), Hum(), Hum()
+    spoken(sentences, alone)
+    spoken(sentences, TwoVoices(narrator, character))
+    said = [[each.text for each in engine.asked] for engine in (alone, narrator, character)]
+    assert said == [[text], ["He said,"], ['"The train is at ten."']]
+
+
+@pytest.mark.parametrize("unit", ["on and on, ", "on ", "x"])
+def test_a_huge_sentence_reaches_the_engine_in_short_phrases(unit):
+    engine, text = Hum(), unit * (54_000 // len(unit)) + "end."
+    list(pcm_chunks([[Sentence(text, 0, len(text), "en")]], engine))
+    assert max(len(each.text) for each in engine.asked) <= 1000
+    assert "".join(each.text for each in engine.asked).replace(" ", "") == text.replace(" ", "")

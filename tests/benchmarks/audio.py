@@ -1,13 +1,14 @@
-"""Does the planned prosody arrive in the sound, and are the words still understood?
+"""Does each emotion and manner arrive in the sound as planned, and are the words still understood?
 
 python -m tests.benchmarks.audio $DATA [--whisper openai/whisper-base]
 """
 
 import argparse
 import csv
+import json
+import os
 import random
 import re
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,14 +16,16 @@ import numpy as np
 
 from intone import Frontend
 from intone.audio import load_engine
-from intone.data import FLAT
+from intone.data import EMOTIONS, FLAT
 from tests.audio.measuring import TOLERANCES, errors, spoken
 
-ENGINES = ("espeak", "piper")
+ENGINES = ("espeak", "piper", "kokoro")
+MANNERS = ("whisper", "shout")
+DELIVERIES = (*(each for each in EMOTIONS if each != "neutral"), *MANNERS)
 
 
-def emotional_sentences(data, count=100, expressiveness=1.0):
-    """Sentences of the fairy tales that people found emotional, and that we do not read flat."""
+def tale_sentences(data, count):
+    """Sentences of the fairy tales that people found emotional."""
     with (Path(data) / "open/sentences/en-alm-tales.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     texts = sorted(
@@ -31,36 +34,28 @@ def emotional_sentences(data, count=100, expressiveness=1.0):
             for row in rows
             if row["label"] in ("negative", "positive")
             and 6 <= len(row["text"].split()) <= 20
-            and re.fullmatch(r"[A-Za-z ,;'\"]+[.!?]\"?", row["text"])
+            and re.fullmatch(r"[A-Za-z ,;']+[.!?]", row["text"])
         }
     )
     random.Random(0).shuffle(texts)
-    frontend = Frontend(lang="en", expressiveness=expressiveness)
-    analyses = (frontend.analyze(text).sentences for text in texts)
-    chosen = [each[0] for each in analyses if len(each) == 1 and each[0].prosody != FLAT][:count]
-    assert len(chosen) == count
-    return chosen
+    return texts[:count]
+
+
+def planned(text, delivery, expressiveness=1.0):
+    """The sentence with that emotion at full intensity, or in that manner."""
+    edits = {"emotion": delivery, "intensity": 1}
+    if delivery in MANNERS:
+        edits = {"parts": [{"from": 0, "to": len(text), "role": "speech", "manner": delivery}]}
+    frontend = Frontend(lang="en", from_="jsonl", expressiveness=expressiveness)
+    [sentence] = frontend.analyze(json.dumps({"text": text, **edits})).sentences
+    assert sentence.prosody != FLAT
+    return sentence
 
 
 def recordings(sentences, engine):
     """Each sentence as `--expressiveness 0` reads it, and as planned."""
-    flat = [spoken([replace(each, prosody=FLAT)], engine) for each in sentences]
+    flat = [spoken([replace(each, prosody=FLAT, parts=())], engine) for each in sentences]
     return flat, [spoken([each], engine) for each in sentences]
-
-
-def fidelity(sentences, flat, expressive, sample_rate):
-    """For pitch, duration and level: the median and worst error, and the share in tolerance."""
-    plans = [each.prosody for each in sentences]
-    sizes = np.abs(
-        [
-            errors(*pair, sample_rate, plan)
-            for *pair, plan in zip(flat, expressive, plans, strict=True)
-        ]
-    )
-    return {
-        name: {"median": np.median(size), "worst": size.max(), "within": np.mean(size <= tolerance)}
-        for name, size, tolerance in zip(TOLERANCES._fields, sizes.T, TOLERANCES, strict=True)
-    }
 
 
 def transcriber(name):
@@ -105,43 +100,42 @@ def word_error_rates(sentences, flat, expressive, sample_rate, whisper):
     }
 
 
-def measure(data, engines=ENGINES, count=100, expressiveness=1.0, whisper=None):
-    """The figures of each engine. `whisper` names a model, and takes minutes."""
-    sentences = emotional_sentences(data, count, expressiveness)
-    listener = transcriber(whisper) if whisper else None
-    for name in engines:
-        engine = load_engine(name)
-        started = time.perf_counter()
-        flat, expressive = recordings(sentences, engine)
-        seconds = sum(map(len, flat + expressive)) / engine.sample_rate
-        figures = {
-            "times_real_time": seconds / (time.perf_counter() - started),
-            "peak": max(np.abs(each).max() for each in flat + expressive),
-            **fidelity(sentences, flat, expressive, engine.sample_rate),
-        }
-        if listener:
-            figures["wer"] = word_error_rates(
-                sentences, flat, expressive, engine.sample_rate, listener
-            )
-        yield name, figures
+def report(name, sentences, deliveries, listener):
+    engine = load_engine(name)
+    rate, started = engine.sample_rate, sum(os.times()[:4])
+    flat, expressive = recordings(sentences, engine)
+    speed = sum(map(len, flat + expressive)) / rate / (sum(os.times()[:4]) - started)
+    peak = max(np.abs(each).max() for each in flat + expressive)
+    print(f"{name}: {speed:.1f} s of sound for a second of CPU, peak {peak:.2f}")
+    found = zip(flat, expressive, sentences, strict=True)
+    sizes = np.abs([errors(*pair, rate, sentence.prosody) for *pair, sentence in found])
+    print(f"  median and worst error, and the share within {TOLERANCES}")
+    for delivery in (*DELIVERIES, "all"):
+        own = sizes[[delivery in (each, "all") for each in deliveries]]
+        cells = zip(np.median(own, 0), own.max(0), (own <= TOLERANCES).mean(0), strict=True)
+        print(f"  {delivery:9}", *("{:6.2f} {:5.2f} {:5.0%} ".format(*cell) for cell in cells))
+    if listener:
+        wer = word_error_rates(sentences, flat, expressive, rate, listener)
+        print(f"  word errors: flat {wer['flat']:.1f}%, expressive {wer['expressive']:.1f}%")
+        print(f"  95% interval of the rise: {wer['rise_interval']}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data")
     parser.add_argument("--engines", nargs="+", default=ENGINES)
-    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--each", type=int, default=10, help="sentences for each delivery")
     parser.add_argument("--expressiveness", type=float, default=1.0)
-    parser.add_argument("--whisper", metavar="MODEL")
-    for name, figures in measure(**vars(parser.parse_args())):
-        print(f"{name}: {figures['times_real_time']:.0f}x real time, peak {figures['peak']:.2f}")
-        for quantity, tolerance in TOLERANCES._asdict().items():
-            median, worst, within = figures[quantity].values()
-            print(f"  {quantity}: median error {median:.2f}, worst {worst:.2f}, ", end="")
-            print(f"{within:.0%} within {tolerance}")
-        if wer := figures.get("wer"):
-            print(f"  word errors: flat {wer['flat']:.1f}%, expressive {wer['expressive']:.1f}%")
-            print(f"  95% interval of the rise: {wer['rise_interval']}", flush=True)
+    parser.add_argument("--whisper", metavar="MODEL", help="takes minutes")
+    asked = parser.parse_args()
+    deliveries = DELIVERIES * asked.each
+    texts = tale_sentences(asked.data, len(deliveries))
+    sentences = [
+        planned(*pair, asked.expressiveness) for pair in zip(texts, deliveries, strict=True)
+    ]
+    listener = transcriber(asked.whisper) if asked.whisper else None
+    for name in asked.engines:
+        report(name, sentences, deliveries, listener)
 
 
 if __name__ == "__main__":

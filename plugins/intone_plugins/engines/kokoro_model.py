@@ -16,7 +16,8 @@ from intone.audio import Samples
 Array = NDArray[Any]
 
 SAMPLE_RATE = 24_000
-_VOICED_HZ = 50  # the curve falls toward 0 where the voice is silent or unvoiced
+_VOICED_HZ = 50  # the curve falls toward 0 where the voice is silent
+_VOICED_ENERGY = 4  # below the most. The curve runs on through weaker sounds that have no pitch.
 _WIDEST_SEMITONES = 8  # further from the median, the curve is on its way there
 
 _FRAMES = "/encoder/Gather_output_0"  # of each phoneme
@@ -55,10 +56,10 @@ class Model:
         )
         given = dict(zip((_FOR_TUNE, _FOR_SOUND), features, strict=True)) | {"style": style}
         pitch, energy, timed = self._tune.run(None, given | {_FRAMES: frames})
-        median = _median(pitch)
+        median = _median(pitch, energy)
         if plan.rate != 1:
             pitch, energy, timed = self._tune.run(None, given | {_FRAMES: paced(frames, plan.rate)})
-        pitch = _retuned(pitch, median * 2 ** (plan.pitch_st / 12), plan.range)
+        pitch = _retuned(pitch, energy, median * 2 ** (plan.pitch_st / 12), plan.range)
         given = {_PITCH: pitch, _ENERGY: energy, _TIMED: timed, "style": style}
         return np.ravel(self._sound.run(None, given)[0])
 
@@ -75,13 +76,13 @@ def paced(frames: Array, rate: float) -> Array:
     return np.concatenate([frames[:1], 1 + np.diff(ends, prepend=0), frames[-1:]])
 
 
-def _median(pitch: Array) -> float:
-    voiced = pitch[pitch > _VOICED_HZ]
+def _median(pitch: Array, energy: Array) -> float:
+    voiced = pitch[(pitch > _VOICED_HZ) & (energy > energy.max() - _VOICED_ENERGY)]
     return float(np.median(voiced)) if voiced.size else _VOICED_HZ
 
 
-def _retuned(pitch: Array, median: float, span: float) -> Array:
-    own = _median(pitch)
+def _retuned(pitch: Array, energy: Array, median: float, span: float) -> Array:
+    own = _median(pitch, energy)
     octaves = np.log2(np.maximum(pitch, 1) / own).clip(
         -_WIDEST_SEMITONES / 12, _WIDEST_SEMITONES / 12
     )

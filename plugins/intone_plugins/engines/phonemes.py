@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from intone.data import Sentence
-from intone.ssml.tree import Nodes, grow
+from intone.write import spans
 
 Phonemizer = Callable[[str], list[list[str]]]
 """Gives the phonemes of each sentence in a text."""
@@ -17,7 +17,7 @@ _SPELLED = ("characters", "spell-out", "digits")
 def phonemes_of(sentence: Sentence, phonemize: Phonemizer) -> list[str]:
     """With each `sub`, `phoneme` and spelling `say-as` carried out."""
     phonemes: list[str] = []
-    for is_ipa, runs in groupby(_runs(grow(sentence, lambda tag: True)), itemgetter(0)):
+    for is_ipa, runs in groupby(_runs(sentence), itemgetter(0)):
         text = "".join(run for _, run in runs)
         if is_ipa:
             phonemes += unicodedata.normalize("NFD", text)
@@ -31,23 +31,20 @@ def phonemes_of(sentence: Sentence, phonemize: Phonemizer) -> list[str]:
     return phonemes[:-1] if phonemes[-1:] == [" "] else phonemes
 
 
-def _runs(nodes: Nodes) -> Iterator[tuple[bool, str]]:
+def _runs(sentence: Sentence) -> Iterator[tuple[bool, str]]:
     """What to say, each run with whether it is IPA."""
-    for node in nodes:
-        if isinstance(node, str):
-            yield False, node
-            continue
-        name, attributes = node.tag.name, node.tag.attributes
-        if name == "sub" and "alias" in attributes:
-            yield False, attributes["alias"]
-        elif (
-            name == "phoneme" and attributes.get("alphabet", "ipa") == "ipa" and "ph" in attributes
-        ):
+    found = spans(sentence, lambda tag: tag.name in ("sub", "phoneme", "say-as"))
+    for tags, same in groupby(found, lambda span: span.tags[:1]):
+        text = "".join(span.text for span in same)
+        name, attributes = (tags[0].name, tags[0].attributes) if tags else ("", {})
+        if name == "sub":
+            yield False, attributes.get("alias", text)
+        elif "ph" in attributes and attributes.get("alphabet", "ipa") == "ipa":
             yield True, attributes["ph"]
-        elif name == "say-as" and attributes.get("interpret-as") in _SPELLED:
-            yield from ((False, " ".join(run.upper())) for _, run in _runs(node.children))
+        elif attributes.get("interpret-as") in _SPELLED:
+            yield False, " ".join(text.upper())
         else:
-            yield from _runs(node.children)
+            yield False, text
 
 
 def portions(phonemes: list[str], most: int) -> Iterator[list[str]]:
