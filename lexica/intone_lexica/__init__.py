@@ -8,15 +8,15 @@ from intone_lexica.folding import fold
 from intone_lexica.ratings import DIMENSIONS, Kind, Ratings, Source
 
 if TYPE_CHECKING:
-    from intone_lexica.contexts import ContextSimilarity
-    from intone_lexica.corpus import count_corpus, count_texts
     from intone_lexica.encoder import Encoder
-    from intone_lexica.evaluation import cross_validate
-    from intone_lexica.expansion import RatedWords, expand
+    from intone_lexica.expansion.contexts import ContextSimilarity
+    from intone_lexica.expansion.corpus import count_corpus, count_texts
+    from intone_lexica.expansion.evaluation import cross_validate
+    from intone_lexica.expansion.expanding import RatedWords, expand
+    from intone_lexica.expansion.regression import Method
+    from intone_lexica.expansion.vectors import read_vectors
+    from intone_lexica.files.norms import Norms, read_norms
     from intone_lexica.lexicon import Lexicon
-    from intone_lexica.norms import Norms, read_norms
-    from intone_lexica.regression import Method
-    from intone_lexica.vectors import read_vectors
 
 LANGUAGES = ("en", "de", "el", "es", "pt")
 
@@ -44,18 +44,18 @@ __all__ = [
 
 # These import NumPy or SciPy, which `intone --help` should not wait for.
 _LAZY = {
-    "ContextSimilarity": "contexts",
+    "ContextSimilarity": "expansion.contexts",
     "Encoder": "encoder",
     "Lexicon": "lexicon",
-    "Method": "regression",
-    "Norms": "norms",
-    "RatedWords": "expansion",
-    "count_corpus": "corpus",
-    "count_texts": "corpus",
-    "cross_validate": "evaluation",
-    "expand": "expansion",
-    "read_norms": "norms",
-    "read_vectors": "vectors",
+    "Method": "expansion.regression",
+    "Norms": "files.norms",
+    "RatedWords": "expansion.expanding",
+    "count_corpus": "expansion.corpus",
+    "count_texts": "expansion.corpus",
+    "cross_validate": "expansion.evaluation",
+    "expand": "expansion.expanding",
+    "read_norms": "files.norms",
+    "read_vectors": "expansion.vectors",
 }
 
 if not TYPE_CHECKING:

@@ -24,7 +24,7 @@ _LONGEST_AFFIX = 6
 _SIBLINGS = 2
 _GRAM_SIZES = (3, 5)
 _MULTIPLIER = np.uint32(0x9E3779B1)
-_TYPO_TRUST = 0.8
+_VARIANT_TRUST = 0.8
 
 # A known word, its number in the trie, and the two contexts that set its weight.
 Part = tuple[str, int, str, str]
@@ -96,6 +96,8 @@ class Estimator:
     context_weights: NDArray[np.float32]
     typos: Trie
     typo_entries: NDArray[np.int32]
+    # Of comparatives and superlatives. A lexicon has too few for their weights to be learned.
+    degree_endings: tuple[str, ...] = ()
 
     def estimate(
         self, entries: Entries, keys: Sequence[str]
@@ -105,11 +107,13 @@ class Estimator:
         parsed: list[int] = []
         # Each term adds one entry's values, weighed by two contexts, to one row.
         terms: list[tuple[int, int, int, int]] = []
-        mistyped: dict[int, int] = {}
+        variants: dict[int, int] = {}  # of one entry: mistyped, or in another degree
         context = self.contexts.get
         for row, key in enumerate(keys):
-            if (meant := self._meant(key)) is not None:
-                mistyped[row] = meant
+            if (meant := self._plain_degree(entries, key)) is None:
+                meant = self._meant(key)
+            if meant is not None:
+                variants[row] = meant
                 nearest[row] = entries.trie.restore_key(meant)
             elif parts := find_parts(entries.trie, key):
                 parsed.append(row)
@@ -124,9 +128,15 @@ class Estimator:
             rows, numbers, shapes, rests = np.array(terms).T
             weights = self.context_weights[shapes] + self.context_weights[rests]
             np.add.at(values, rows, weights * feeling_of(entries, numbers))
-        if mistyped:
-            values[list(mistyped)] = entries.values[list(mistyped.values())] * _TYPO_TRUST
+        if variants:
+            values[list(variants)] = entries.values[list(variants.values())] * _VARIANT_TRUST
         return values.clip(-1, 1), nearest
+
+    def _plain_degree(self, entries: Entries, key: str) -> int | None:
+        if not key.endswith(self.degree_endings):
+            return None
+        stem = key.removesuffix(next(filter(key.endswith, self.degree_endings)))
+        return entries.trie.get(stem) if len(stem) > _SHORTEST_PART else None
 
     def _meant(self, key: str) -> int | None:
         if len(key) >= SHORTEST_TYPO:

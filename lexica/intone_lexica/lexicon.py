@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,8 +23,7 @@ from intone_lexica.entries import (
     unstretched,
 )
 from intone_lexica.errors import IntoneError
-from intone_lexica.folding import fold
-from intone_lexica.lexicon_file import (
+from intone_lexica.files.lexicon_file import (
     EXPANDED,
     Contents,
     dequantized,
@@ -32,11 +32,12 @@ from intone_lexica.lexicon_file import (
     write_lexicon,
     write_table,
 )
+from intone_lexica.folding import fold
 from intone_lexica.ratings import DIMENSIONS, Kind, Ratings, Source
 from intone_lexica.storage import is_container
 
 if TYPE_CHECKING:
-    from intone_lexica.norms import Norms
+    from intone_lexica.files.norms import Norms
 
 DATA = Path(__file__).parent / "data"
 
@@ -93,7 +94,7 @@ class Lexicon(ABC):
         """Open the output of `intone lexicon expand`, or a table of words and ratings."""
         if is_container(path):
             return FullLexicon(read_lexicon(path), Path(path))
-        from intone_lexica.norms import read_norms
+        from intone_lexica.files.norms import read_norms
 
         return _WordList(read_norms(path, encoding=encoding))
 
@@ -105,7 +106,7 @@ class Lexicon(ABC):
 
         A rating may also name its dimensions: `{"valence": 0.8}`.
         """
-        from intone_lexica.norms import Norms
+        from intone_lexica.files.norms import Norms
 
         values = np.full((len(entries), 3), np.nan)
         for row, (word, rating) in enumerate(entries.items()):
@@ -321,7 +322,11 @@ class _Overridden(Lexicon):
 @cache
 def _open_shipped(code: str) -> Lexicon:
     path = DATA / code / "lexicon.npz"
-    return _Shipped(read_lexicon(path), path)
+    contents = read_lexicon(path)
+    if (listed := path.with_name("degree_endings.txt")).exists():
+        endings = tuple(map(fold, listed.read_text(encoding="utf-8").split()))
+        contents = contents._replace(estimator=replace(contents.estimator, degree_endings=endings))
+    return _Shipped(contents, path)
 
 
 def _kind_by_shape(key: str) -> Kind:

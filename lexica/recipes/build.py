@@ -8,8 +8,8 @@ import numpy as np
 
 from intone_lexica import LANGUAGES, Kind, fold
 from intone_lexica.entries import NAME_IF_CAPITALIZED, is_stretched
+from intone_lexica.expansion.regression import Floats
 from intone_lexica.lexicon import DATA, FullLexicon
-from intone_lexica.regression import Floats
 from intone_lexica.word_lists import read_lists
 from lexica.recipes.core import Core, load_core
 from lexica.recipes.core_ratings import rate_cores

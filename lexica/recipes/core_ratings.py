@@ -16,8 +16,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from intone_lexica.regression import Floats, radial
-from intone_lexica.similarity import Points
+from intone_lexica.expansion.regression import Floats, radial
+from intone_lexica.expansion.similarity import Points
 from lexica.recipes.core import Core
 from lexica.recipes.embeddings import EmbeddingCache
 from lexica.recipes.vocabulary import PIPELINES

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from intone_lexica import fold
-from intone_lexica.regression import Floats
-from intone_lexica.similarity import Matrix
+from intone_lexica.expansion.regression import Floats
+from intone_lexica.expansion.similarity import Matrix
 from lexica.recipes.core import Core
 
 # For rated words, dictionary words, other core words and rare ones: how much each says of its

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
+from intone_lexica.expansion.regression import Floats
 from intone_lexica.lexicon import FullLexicon
-from intone_lexica.regression import Floats
 from lexica.recipes.core import Core
 
 _HELD_OUT_EVERY = 6

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica import DIMENSIONS, fold
-from intone_lexica.norms import Norms, read_norms
+from intone_lexica.files.norms import Norms, read_norms
 from intone_lexica.word_lists import read_lists
 
 LABELLED = Path(__file__).parent / "labelled"

@@ -36,10 +36,9 @@ def _wordnet_links(corpora: Path) -> Iterator[tuple[str, str, str, float]]:
                 for rank, offset in enumerate(rest[-int(count) :], 1):
                     yield "en", word, f"{offset}-{letter}", rank**-2
     for name in _WORDNETS:
-        for line in (corpora / name).read_text(encoding="utf-8").splitlines():
-            synset, relation, word = [*line.split("\t"), "", ""][:3]
-            if relation.endswith("lemma"):
-                yield _ISO_639_3[name[-7:-4]], word, synset.replace("-s", "-a"), 1
+        for row in read_tsv(corpora / name, ("synset", "relation", "word")):
+            if row["relation"].endswith("lemma"):
+                yield _ISO_639_3[name[-7:-4]], row["word"], row["synset"].replace("-s", "-a"), 1
 
 
 def _dictionary_links(folder: Path) -> Iterator[tuple[str, str, str, float]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from intone_lexica.expansion.vectors import read_vectors
+from intone_lexica.files.tables import read_tsv
 from intone_lexica.folding import fold
-from intone_lexica.vectors import read_vectors
 
 PIPELINES = {
     "en": "en_core_web_lg",
@@ -40,10 +41,10 @@ def load_vocabulary(code: str, pipelines: Path, cache: Path) -> Vocabulary:
         np.save(vectors, made.vectors)
         lines = map("\t".join, zip(made.keys, made.spellings, strict=True))
         words.write_text("\n".join(lines), encoding="utf-8")
-    pairs = [line.split("\t") for line in words.read_text(encoding="utf-8").splitlines()]
+    rows = list(read_tsv(words, ("key", "spelling")))
     return Vocabulary(
-        [key for key, _ in pairs],
-        [spelling for _, spelling in pairs],
+        [row["key"] for row in rows],
+        [row["spelling"] for row in rows],
         np.load(vectors, mmap_mode="r"),
     )
 

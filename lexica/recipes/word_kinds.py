@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from intone_lexica import Kind, fold
-from intone_lexica.vectors import read_vectors
+from intone_lexica.expansion.vectors import read_vectors
 from intone_lexica.word_lists import read_lists
 from lexica.recipes.core import Core
 from lexica.recipes.vocabulary import PIPELINES

@@ -3,7 +3,6 @@
 python -m plugins.recipes.token_answers $DATA
 """
 
-import gzip
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ import click
 
 from intone.words.tokenizer import ANSWERS_FILE, LONGEST_CHUNK, Answers, SpacyTokenizer
 from intone_lexica import LANGUAGES
+from intone_lexica.files.tables import read_tsv
 from intone_plugins.languages import load_language
 
 LEAST_CHUNKS = 2  # distinct ones that have a shape, or else
@@ -61,13 +61,12 @@ _FRAMED = re.compile(r"(\W*)(.*?)(\W*)").fullmatch
 
 
 def chunks_in(paths: Iterable[Path]) -> Counter[str]:
-    """The runs between spaces in the first column of these tables, but for their test rows."""
+    """The runs between spaces in the texts of these tables, but for their test rows."""
     chunks: Counter[str] = Counter()
     for path in paths:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-            for text, split, *_ in (line.split("\t") for line in file):
-                if split != "test":
-                    chunks.update(text.split())
+        for row in read_tsv(path):
+            if row.get("split") != "test":
+                chunks.update(row["text"].split())
     return chunks
 
 

@@ -19,7 +19,7 @@ from intone.testing import make_sentences
 from intone.training.cross_validation import Fold, anova_p_value, cross_validate, make_folds
 from intone.training.examples import read_examples
 from intone_lexica import LANGUAGES
-from intone_lexica.tables import read_table
+from intone_lexica.files.tables import read_table
 
 LABELLED = Path(__file__).parents[2] / "plugins/recipes/labelled"
 NAMES = ("maxent", "arnr", "nec")

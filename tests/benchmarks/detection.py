@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from intone import Frontend
+from intone_lexica.files.tables import read_tsv
 from tests.benchmarks.splitting import LANGUAGES
 
 
@@ -29,8 +30,7 @@ def running_text(data, lang):
 
 def short_utterances(data, lang):
     """Over the last 1,000 subtitles of five to eight words, each an input of its own."""
-    rows = (data / "open/sentences" / f"{lang}-xed.tsv").read_text("utf-8").split("\n")[1:]
-    texts = [row.partition("\t")[0] for row in rows]
+    texts = [row["text"] for row in read_tsv(data / "open/sentences" / f"{lang}-xed.tsv")]
     short = [
         text for text in texts if 5 <= sum(map(str.isalpha, (w[0] for w in text.split()))) <= 8
     ]

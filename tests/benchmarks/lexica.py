@@ -28,10 +28,10 @@ from intone_lexica import (
     read_norms,
     read_vectors,
 )
-from intone_lexica.choices import METRICS
-from intone_lexica.evaluation import score
+from intone_lexica.expansion.choices import METRICS
+from intone_lexica.expansion.evaluation import score
+from intone_lexica.files.tables import read_tsv
 from intone_lexica.lexicon import FullLexicon
-from intone_lexica.tables import read_table
 from lexica.recipes.embeddings import ENCODERS
 from lexica.recipes.training_words import training_words
 from lexica.recipes.vocabulary import PIPELINES
@@ -75,7 +75,7 @@ def shipped(data):
         estimates = Lexicon.shipped(name[:2]).rate(norms.words).values
         trained = set(map(fold, training_words(name[:2], Path(data)).words))
         unseen = np.array([fold(word) not in trained for word in norms.words])
-        for which, kept in (("all", np.ones_like(unseen)), ("in no training set", unseen)):
+        for which, kept in (("in no training set", unseen), ("all", np.ones_like(unseen))):
             scores = scores_of(estimates[kept], norms.values[kept])
             rows.append([name, which, kept.sum(), *cells(scores)])
     return rows
@@ -141,7 +141,7 @@ def best(data, pipelines, *codes):
 
 
 def sentences(path):
-    return read_table(path, columns=["text"]).column("text", option="")
+    return [row["text"] for row in read_tsv(path)]
 
 
 def corpus_texts(data, corpora, code):

@@ -5,7 +5,6 @@ python -m tests.benchmarks.service $DATA [--seconds 10] [--soak-seconds 60]
 
 import argparse
 import asyncio
-import csv
 import json
 import random
 import subprocess
@@ -15,6 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from intone import Frontend
+from intone_lexica.files.tables import read_tsv
 from tests.service.running import serving
 
 # wrk sends the file's lines in turn, and prints its figures as JSON.
@@ -39,8 +39,7 @@ def sentences(data):
     """Over 20,000 different English sentences, in a fixed random order."""
     texts = set()
     for name in ("en-emobank", "en-alm-tales"):
-        with Path(data, f"open/sentences/{name}.tsv").open(encoding="utf-8") as file:
-            texts |= {row["text"] for row in csv.DictReader(file, delimiter="\t", quoting=3)}
+        texts |= {row["text"] for row in read_tsv(Path(data, f"open/sentences/{name}.tsv"))}
     ordered = sorted(texts)
     random.Random(0).shuffle(ordered)
     return ordered

@@ -10,7 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intone_lexica import ContextSimilarity, IntoneError, corpus, count_corpus, count_texts, streams
+from intone_lexica import ContextSimilarity, IntoneError, count_corpus, count_texts
+from intone_lexica.expansion import corpus
+from intone_lexica.files import streams
 
 
 def pairs_of(counts):

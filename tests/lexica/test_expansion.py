@@ -21,10 +21,10 @@ from intone_lexica import (
     read_norms,
     read_vectors,
 )
-from intone_lexica.choices import ESTIMATORS, METRICS
-from intone_lexica.evaluation import score
-from intone_lexica.regression import select_seeds
-from intone_lexica.similarity import Points
+from intone_lexica.expansion.choices import ESTIMATORS, METRICS
+from intone_lexica.expansion.evaluation import score
+from intone_lexica.expansion.regression import select_seeds
+from intone_lexica.expansion.similarity import Points
 
 
 @pytest.fixture(scope="module")

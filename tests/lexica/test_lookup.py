@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intone_lexica import LANGUAGES, IntoneError, Kind, Lexicon, Source, fold, read_norms
-from intone_lexica.evaluation import score
+from intone_lexica.expansion.evaluation import score
 from lexica.recipes.word_kinds import listed_kinds
 
 
@@ -79,6 +79,8 @@ def test_plain_words_of_feeling(code, good, bad):
         ("de", "Weltuntergangsangstattacke", -1),
         ("de", "Geburtstagsfreudenfest", 1),
         ("el", "καταστροφικότερους", -1),
+        ("el", "επικινδυνότερους", -1),
+        ("el", "υπεροχότερους", 1),
         ("es", "maravillosísimas", 1),
         ("pt", "horrorosíssimos", -1),
     ],
@@ -86,7 +88,7 @@ def test_plain_words_of_feeling(code, good, bad):
 def test_unknown_words_are_estimated_from_their_parts(code, word, sign):
     found = rate(code, word)
     assert (found.sources, found.kinds) == (Source.estimated, Kind.content)
-    assert sign * found.values[0] > 0.15
+    assert sign * found.values[0] > 0.2
 
 
 def test_stretched_words_resolve_to_their_entry():

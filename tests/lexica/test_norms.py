@@ -6,8 +6,8 @@ from intone_lexica import IntoneError, read_norms
 NAN = float("nan")
 
 
-def column(low, high, header="valence"):
-    ratings = np.linspace(low, high, 41)
+def column(low, high, header="valence", count=41):
+    ratings = np.linspace(low, high, count)
     return f"word,{header}\n" + "".join(f"w{at},{value}\n" for at, value in enumerate(ratings))
 
 
@@ -34,11 +34,23 @@ def test_norms_as_people_save_them(saved, content):
 
 @pytest.mark.parametrize(
     ("low", "high", "first"),
-    [(1.4, 8.6, -0.9), (1.3, 6.7, -0.9), (1.2, 4.8, -0.9), (-2.7, 2.7, -0.9), (0.05, 0.95, -0.9),
-     (5, 95, -0.9), (-0.9, 0.3, -0.9)],
-)  # fmt: skip
+    [(1.4, 8.6, -0.9), (1.3, 6.7, -0.9), (-2.7, 2.7, -0.9), (-0.9, 0.3, -0.9)],
+)
 def test_a_scale_that_the_ratings_span_is_recognised(saved, low, high, first):
     assert read_norms(saved(column(low, high))).values[0, 0] == pytest.approx(first)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.05, 0.95), (1.2, 4.8), (5, 95)])
+def test_pleasant_words_alone_are_not_taken_for_a_whole_scale(saved, low, high):
+    with pytest.raises(IntoneError, match="scale in doubt; state it in the heading"):
+        read_norms(saved(column(low, high)))
+    assert read_norms(saved(column(low, high, count=5000))).values[0, 0] == pytest.approx(-0.9)
+
+
+def test_the_heading_that_the_message_suggests_settles_it(saved):
+    with pytest.raises(IntoneError, match=r"'valence -1\.\.1'"):
+        read_norms(saved(column(0.1, 0.9)))
+    assert read_norms(saved(column(0.1, 0.9, "valence -1..1"))).values[0, 0] == pytest.approx(0.1)
 
 
 def test_each_dimension_may_have_its_own_scale(saved):

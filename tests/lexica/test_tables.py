@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 
 import openpyxl
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intone_lexica import IntoneError
-from intone_lexica.tables import read_table
+from intone_lexica.files.tables import read_table, read_tsv
 
 COLUMNS = ["text", "label"]
 ROWS = [["Schön, oder?", "pos"], ["null", "neg"]]
@@ -74,6 +75,19 @@ def test_whatever_a_spreadsheet_quotes_comes_back(tmp_path_factory, rows, delimi
     assert rows_of(path) == rows
 
 
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_first_quote_far_down_is_still_markup(saved, delimiter):
+    rows = [COLUMNS, *[["plain", "x"]] * 5000, ['he said "no"', "x"]]
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    assert rows_of(saved(text.getvalue())) == rows[1:]
+
+
+def test_the_projects_own_tables_have_no_quoting(tmp_path):
+    (path := tmp_path / "own.tsv.gz").write_bytes(gzip.compress(b'text\tlabel\n"Go,\tx\nshort\n'))
+    assert list(read_tsv(path)) == [{"text": '"Go,', "label": "x"}, {"text": "short", "label": ""}]
+
+
 def test_an_empty_cell_keeps_its_place(saved):
     assert read_table(saved("a\tb\tc\n1\t\t3\n\t2\n")).rows == [["1", "", "3"], ["", "2", ""]]
 
@@ -84,6 +98,7 @@ def test_an_empty_cell_keeps_its_place(saved):
         ("", "is empty"),
         ("text,label\nyes,pos\nwell, no,neg\n", "line 3: 3 cells under 2 column names"),
         ('text,label\n"open,pos\nnext,neg\n', "line 2: a quote is not closed"),
+        ('text,label\nfine,pos\n"open,pos\n', "line 3: a quote is not closed"),
         ("Title\nsentence,label\nyes,pos\n", "no column 'text'; it has 'sentence', 'label'"),
         ("text,text,label\na,b,c\n", "2 columns named 'text'"),
         ('{"text": "a"}\n[1]\n', "line 2: not a JSON object"),

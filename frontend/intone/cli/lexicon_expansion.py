@@ -12,13 +12,13 @@ import click
 from intone.cli.options import Command
 from intone.cli.progress import progress
 from intone_lexica import DIMENSIONS, LANGUAGES, IntoneError
-from intone_lexica.choices import DEFAULT_SEEDS, ESTIMATORS, METRICS
+from intone_lexica.expansion.choices import DEFAULT_SEEDS, ESTIMATORS, METRICS
 
 if TYPE_CHECKING:
     from intone_lexica import Lexicon, Norms
-    from intone_lexica.evaluation import Score
-    from intone_lexica.regression import Method
-    from intone_lexica.similarity import Similarity
+    from intone_lexica.expansion.evaluation import Score
+    from intone_lexica.expansion.regression import Method
+    from intone_lexica.expansion.similarity import Similarity
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
@@ -99,7 +99,7 @@ class _Request:
     encoding: str | None
 
     def method(self) -> "Method":
-        from intone_lexica.regression import Method
+        from intone_lexica.expansion.regression import Method
 
         estimator = self.estimator or ("ridge" if self.seeds else "kernel")
         if estimator == "kernel" and self.seeds:
@@ -107,8 +107,8 @@ class _Request:
         return Method(estimator, self.seeds or DEFAULT_SEEDS, self.ridge_factor)
 
     def read_norms(self) -> "Norms":
-        from intone_lexica.norms import read_norms
-        from intone_lexica.scales import parse_scale
+        from intone_lexica.files.norms import read_norms
+        from intone_lexica.files.scales import parse_scale
 
         named = {role: getattr(self, f"{role}_column") for role in ("word", *DIMENSIONS)}
         columns = {role: name for role, name in named.items() if name is not None}
@@ -171,20 +171,20 @@ def _size(paths: Sequence[Path]) -> int | None:
 )
 def expand(output: Path, words: Path | None, max_words: int, **shared: Any) -> None:
     """Rate a whole vocabulary from the rated words in NORMS, for use with --lexicon."""
-    from intone_lexica import expansion
     from intone_lexica.decoding import decode
+    from intone_lexica.expansion import expanding
 
     request = _Request(**shared)
     request.check_output(output, words)
     method, transfer, norms = request.method(), request.transfer_lexicon(), request.read_norms()
     similarities = request.similarities()
     if words is None:
-        vocabulary = expansion.vocabulary_of(similarities, max_words)
+        vocabulary = expanding.vocabulary_of(similarities, max_words)
     else:
         text = decode(words.read_bytes(), name=str(words), encoding=request.encoding)
         vocabulary = [line.strip() for line in text.splitlines() if line.strip()]
     with progress("Rating", len(vocabulary)) as advance:
-        expanded = expansion.expand(
+        expanded = expanding.expand(
             norms, similarities, words=vocabulary, method=method, transfer=transfer, advance=advance
         )
     expanded.save(output)
@@ -198,8 +198,8 @@ def expand(output: Path, words: Path | None, max_words: int, **shared: Any) -> N
 @click.option("--json", "as_json", is_flag=True, help="One JSON object.")
 def evaluate(folds: int | None, plot: Path | None, as_json: bool, **shared: Any) -> None:
     """Cross-validate expansion on the rated words in NORMS: r, sign accuracy and coverage."""
-    from intone_lexica import evaluation
-    from intone_lexica.expansion import RatedWords
+    from intone_lexica.expansion import evaluation
+    from intone_lexica.expansion.expanding import RatedWords
 
     request = _Request(**shared)
     if plot:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from intone.settings import File
 from intone_lexica.errors import IntoneError
-from intone_lexica.tables import column_key, read_table
+from intone_lexica.files.tables import column_key, read_table
 
 logger = logging.getLogger("intone")
 

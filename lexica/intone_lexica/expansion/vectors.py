@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica.errors import IntoneError
+from intone_lexica.expansion.similarity import Advance
+from intone_lexica.files.streams import read_blocks
 from intone_lexica.folding import fold
-from intone_lexica.similarity import Advance
-from intone_lexica.streams import read_blocks
 
 _COUNT_AND_WIDTH = re.compile(r"\s*\d+[ \t]\d+[ \t]*[\r\n]")
 _NUMBER_AT_END = re.compile(r" -?\d*\.\d+$")

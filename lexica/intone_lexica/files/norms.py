@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica.errors import IntoneError
+from intone_lexica.files.scales import Scale, settle_scales
+from intone_lexica.files.tables import Table, read_table
 from intone_lexica.folding import fold
 from intone_lexica.ratings import DIMENSIONS
-from intone_lexica.scales import Scale, settle_scales
-from intone_lexica.tables import Table, read_table
 
 _NAMES = {
     "word": "word words term terms token lemma item stimulus description wort palabra palabras "

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from intone_lexica.choices import DEFAULT_SEEDS, ESTIMATORS
 from intone_lexica.errors import IntoneError
+from intone_lexica.expansion.choices import DEFAULT_SEEDS, ESTIMATORS
 
 Floats = NDArray[np.floating]
 

@@ -17,6 +17,10 @@ _USUAL: list[Scale] = [
     _OURS, (-2, 2), (-3, 3), (-4, 4), (-5, 5), (-10, 10), (-100, 100),
 ]  # fmt: skip
 _ENOUGH_TO_SPAN = 30
+# A list of pleasant words on -1..1, -5..5 or -100..100 spans one of these. Only the norms of a
+# whole vocabulary are sure to have unpleasant words too.
+_UPPER_HALVES = ((0, 1), (1, 5), (0, 100))
+_WHOLE_VOCABULARY = 5000
 _NUMBER = r"([-+−]?\d+(?:\.\d+)?)"
 _RANGE = re.compile(rf"{_NUMBER}\s*(?:\.\.+|to|[-–:,])\s*{_NUMBER}")
 
@@ -42,10 +46,11 @@ def settle_scales(
         seen = column[~np.isnan(column)]
         written = _RANGE.search(headings[dimension])
         scale = stated.get(dimension) or (parse_scale(written[0]) if written else None)
-        scale = scale or _shared(seen, settled) or _evident(seen, ratings)
+        scale = scale or _shared(seen, settled) or _evident(dimension, seen, ratings)
         found = f"{name}: column {headings[dimension]!r} runs from {seen.min():g} to {seen.max():g}"
-        remedy = f"state it with --scale {dimension}=LOW..HIGH, or in a heading: '{dimension} 1..9'"
         if scale is None:
+            example = f"'{dimension} {'-1..1' if _holds(_OURS, seen) else '1..9'}'"
+            remedy = f"state it in the heading, as {example}, or with --scale {dimension}=LOW..HIGH"
             raise IntoneError(f"{found}, which leaves its scale in doubt; {remedy}")
         if not _holds(scale, seen):
             raise IntoneError(f"{found}, outside its scale of {scale[0]:g}..{scale[1]:g}")
@@ -68,7 +73,9 @@ def _shared(seen: NDArray[np.float64], settled: Mapping[str, Scale]) -> Scale | 
     return None
 
 
-def _evident(seen: NDArray[np.float64], ratings: Mapping[str, NDArray[np.float64]]) -> Scale | None:
+def _evident(
+    dimension: str, seen: NDArray[np.float64], ratings: Mapping[str, NDArray[np.float64]]
+) -> Scale | None:
     if len(seen) < _ENOUGH_TO_SPAN:
         # A few overrides need not reach the ends of their scale: only ours and 1..9 are told apart.
         together = np.concatenate(list(ratings.values()))
@@ -78,6 +85,9 @@ def _evident(seen: NDArray[np.float64], ratings: Mapping[str, NDArray[np.float64
         return (1, 9) if _holds((1, 9), together) and together.max() > 7 else None
     for low, high in _USUAL:
         if _holds((low, high), seen):
+            may_be_signed = dimension == "valence" or high == 1
+            if (low, high) in _UPPER_HALVES and may_be_signed and len(seen) < _WHOLE_VOCABULARY:
+                return None
             quarter = (high - low) / 4
             # Where there are negative ratings, neutral is 0 whichever of the scales it is.
             spans = seen.min() <= low + quarter and seen.max() >= high - quarter

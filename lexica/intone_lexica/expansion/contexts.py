@@ -7,11 +7,11 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from intone_lexica.choices import METRICS
-from intone_lexica.corpus import Counts
 from intone_lexica.errors import IntoneError
+from intone_lexica.expansion.choices import METRICS
+from intone_lexica.expansion.corpus import Counts
+from intone_lexica.expansion.similarity import Matrix
 from intone_lexica.folding import fold
-from intone_lexica.similarity import Matrix
 
 
 class ContextSimilarity:

@@ -1,4 +1,4 @@
-"""From a thousand rated words and a similarity to a whole lexicon."""
+"""Rates a vocabulary from rated words and their similarities."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from intone_lexica.entries import LONGEST_WORD
 from intone_lexica.errors import IntoneError
+from intone_lexica.expansion.regression import Fit, Method
+from intone_lexica.expansion.similarity import Advance, Points, Similarity
+from intone_lexica.files.norms import Norms
 from intone_lexica.folding import fold
 from intone_lexica.lexicon import FullLexicon, Lexicon
-from intone_lexica.norms import Norms
 from intone_lexica.ratings import DIMENSIONS
-from intone_lexica.regression import Fit, Method
-from intone_lexica.similarity import Advance, Points, Similarity
 
 FEWEST_RATED = 10
 # The cosines between rated words are held whole: at this size they take 1.6 GB.

@@ -13,9 +13,9 @@ from scipy import sparse
 
 from intone_lexica.entries import LONGEST_WORD
 from intone_lexica.errors import IntoneError
+from intone_lexica.expansion.similarity import Advance, Matrix
+from intone_lexica.files.streams import read_blocks
 from intone_lexica.folding import fold
-from intone_lexica.similarity import Advance, Matrix
-from intone_lexica.streams import read_blocks
 
 # Not \w, which leaves out combining marks and so would cut the words of many scripts apart.
 _LETTER = (

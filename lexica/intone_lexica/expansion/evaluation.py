@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone_lexica.errors import IntoneError
-from intone_lexica.expansion import FEWEST_RATED, RatedWords
+from intone_lexica.expansion.expanding import FEWEST_RATED, RatedWords
+from intone_lexica.expansion.regression import Floats, Method
 from intone_lexica.ratings import DIMENSIONS
-from intone_lexica.regression import Floats, Method
 from intone_lexica.storage import atomic_write
 
 # For each estimator and number of seeds, the score of each dimension.

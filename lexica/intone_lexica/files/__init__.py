@@ -1,0 +1,1 @@
+"""Reads and writes files: tables, norms, corpora and stored lexica."""
