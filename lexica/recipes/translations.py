@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from intone_lexica.files.tables import read_tsv
+
 _ISO_639_3 = {"eng": "en", "deu": "de", "ell": "el", "spa": "es", "por": "pt"}
 _WORDNETS = ["omw-1.4/ell/wn-data-ell.tab", "omw-1.4/mcr/wn-data-spa.tab"]
 _WORDNETS += ["omw-1.4/por/wn-data-por.tab"]

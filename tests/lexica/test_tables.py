@@ -26,6 +26,7 @@ def rows_of(path):
         'text, label\n"Schön, oder?" , pos\nnull, neg',
         "Text;LABEL\r\nSchön, oder?;pos\r\n;\r\n\r\nnull;neg\r\n",
         "label\ttext\rpos\tSchön, oder?\rneg\tnull\r",
+        "text\tlabel\nSchön, oder?\0\tpos\nnull\tneg\n",
         "sep=|\ntext|label\nSchön, oder?|pos\nnull|neg\n",
         "My data, 2020; v2\n\ntext\tlabel\t\nSchön, oder?\tpos\t\ntext\tlabel\t\nnull\tneg\t\n",
         '"text"\t"label"\n"Schön, oder?"\t"pos"\n"null"\t"neg"\n',

@@ -89,7 +89,7 @@ def read_table(
     elif (text := decode(data, name=name, encoding=encoding)).lstrip().startswith("{"):
         return _read_json_lines(text, name)
     else:
-        sheets = [_read_delimited(text.removesuffix("\x1a"), name, test)]
+        sheets = [_read_delimited(text.removesuffix("\x1a").replace("\0", ""), name, test)]
     tops = [
         (cells, rows, at) for rows in sheets for at, (_, cells) in enumerate(rows[:_HEADER_WITHIN])
     ]
