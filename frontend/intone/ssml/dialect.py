@@ -59,6 +59,9 @@ class Dialect:
     longest_s: int | None = None  # characters of text
     other_style: Style | None = None  # for a name that none of `styles` has
     voice_in_request: bool = False  # `voice` is written only for dialogue
+    # The attributes of the `voice` elements that select a voice, where its name alone does not.
+    select_voice: Callable[[str], Sequence[dict[str, str]]] | None = None
+    lone_s: bool = True  # a sentence that has a request to itself stands in `s` too
 
     @classmethod
     def load(cls, path: Path, **overrides: Any) -> "Dialect":

@@ -46,7 +46,9 @@ class Renderer(Writer):
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
         for voice in filter(None, (settings.voice, settings.dialogue_voice)):
             Element("voice", {"name": voice}).node()  # fail before any input is read
-        self._cast = Cast(dialect, settings)
+        self._cast = self._lone_cast = Cast(dialect, settings)
+        if not dialect.lone_s:
+            self._lone_cast = Cast(_without_s(dialect), settings)
         self.dialect = dialect = dialect.for_voice(settings.voice)
         self._root_element = lru_cache(maxsize=16)(partial(_root, dialect, settings.voice))
         self._default_lang = settings.fallback_lang if settings.lang == "auto" else settings.lang
@@ -75,7 +77,7 @@ class Renderer(Writer):
 
     def _document(self, sentences: Iterator[Sentence]) -> Iterator[str]:
         lang, sentences = _language(sentences)
-        laid_out = self._lay_out(sentences, lang or self._default_lang, _PARAGRAPHS, whole=True)
+        laid_out = self._lay_out(sentences, lang or self._default_lang, whole=True)
         for text, _ in laid_out:
             yield text
 
@@ -89,20 +91,20 @@ class Renderer(Writer):
             lang, sentences = _language(utterance)
             kept = kept or lang
             home = kept if self._keeps_lang else lang
-            for text, _ in self._lay_out(sentences, home or self._default_lang, _PARAGRAPHS):
+            for text, _ in self._lay_out(sentences, home or self._default_lang):
                 yield text
 
     def paired(self, sentences: list[Sentence], first_lang: str | None = None) -> list[Request]:
         found = []
         for sentence in sentences:
             lang = (self._keeps_lang and first_lang) or sentence.lang
-            laid_out = list(self._lay_out((sentence,), lang, _NO_PARAGRAPHS))
+            laid_out = list(self._lay_out((sentence,), lang, lone=True))
             for text, held in laid_out:
                 found.append(Request(text, sentence if len(laid_out) == 1 else _joined(held)))
         return found
 
     def _lay_out(
-        self, sentences: Iterable[Sentence], lang: str, paragraphs: _Paragraphs, whole: bool = False
+        self, sentences: Iterable[Sentence], lang: str, whole: bool = False, lone: bool = False
     ) -> Iterator[tuple[str, list[Sentence]]]:
         """Requests, each with what it holds if there is a limit. If `whole`, one in pieces."""
         limit = self._document_limit if whole else self._limit
@@ -110,8 +112,8 @@ class Renderer(Writer):
         one_line = not whole or (limited and not self.dialect.line_bytes)
         gap = " " if one_line else "\n"
         spread = whole and not (limited or self.dialect.line_bytes)
-        spell = self._cast.spell
-        paragraph, following = paragraphs
+        cast = self._lone_cast if lone else self._cast
+        paragraph, following = _NO_PARAGRAPHS if lone else _PARAGRAPHS
 
         sentences = iter(sentences)
         first = next(sentences, None)
@@ -129,9 +131,11 @@ class Renderer(Writer):
                 paragraph, following = following, paragraph
             if sentence.markup:
                 sentence = with_declarations(sentence, declared)
-            lines: Iterable[_Spelled] = ((sentence, spell(sentence, home, paragraph)),)
+            lines: Iterable[_Spelled] = ((sentence, cast.spell(sentence, home, paragraph)),)
             if lines_limited and (whole or self.dialect.longest_s):
-                lines = self._divided(*next(iter(lines)), self._line_limit, root, home, paragraph)
+                lines = self._divided(
+                    *next(iter(lines)), self._line_limit, root, cast, home, paragraph
+                )
             for line, pieces in lines:
                 if not room or room.take(pieces, line.text):
                     draft.add(pieces)
@@ -141,7 +145,9 @@ class Renderer(Writer):
                     continue
                 if whole:
                     raise self._over_limit()
-                for part, spelled in self._divided(line, pieces, limit, root, home, paragraph):
+                for part, spelled in self._divided(
+                    line, pieces, limit, root, cast, home, paragraph
+                ):
                     finished = draft.finish()
                     if audible:
                         yield finished, held
@@ -168,6 +174,7 @@ class Renderer(Writer):
         pieces: list[Piece],
         limit: Limit,
         root: Element,
+        cast: Cast,
         home: str,
         paragraph: Elements,
     ) -> Iterator[_Spelled]:
@@ -177,25 +184,30 @@ class Renderer(Writer):
             return
 
         def fits(part: Sentence, marked: bool) -> bool:
-            spelled = self._cast.spell(part, home, paragraph, marked)
+            spelled = cast.spell(part, home, paragraph, marked)
             return Room(root, limit).take(spelled, part.text)
 
         def too_small(least: Sentence) -> IntoneError:
             room = Room(root, Limit())
-            room.take(self._cast.spell(least, home, paragraph, False), least.text)
+            room.take(cast.spell(least, home, paragraph, False), least.text)
             return IntoneError(
                 f"a limit of {limit} is too small: {least.text[:40]!r} cannot be divided, "
                 f"and takes {room.bytes:,} bytes with its tags"
             )
 
         for part, marked in divide(sentence, fits, too_small):
-            yield part, self._cast.spell(part, home, paragraph, marked)
+            yield part, cast.spell(part, home, paragraph, marked)
 
     def _over_limit(self) -> IntoneError:
         return IntoneError(
             f"the text is over the limit of {self._document_limit} for one {self.dialect.name} "
             "request: use stream() or requests(), which split it"
         )
+
+
+def _without_s(dialect: Dialect) -> Dialect:
+    switch = "voice" if dialect.switch in ("s", "every s") else dialect.switch
+    return replace(dialect, tags=set(dialect.tags) - {"s"}, switch=switch)
 
 
 def _root(dialect: Dialect, voice: str | None, lang: str, authored: Tag | None) -> Element:

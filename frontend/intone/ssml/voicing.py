@@ -1,6 +1,7 @@
 """How a dialect names the language and the voice of a sentence."""
 
 import re
+from collections.abc import Sequence
 
 from intone.settings import Settings
 from intone.ssml.dialect import Dialect
@@ -57,7 +58,10 @@ class Voicing:
             named |= language
         elif switch in ("s", "voice"):  # a voice that is named would outweigh the language
             named = language if switch == "voice" else {}
-        self.voice: Elements = (Element("voice", named),) if named else ()
+        selecting: Sequence[dict[str, str]] = [named] if named else []
+        if dialect.select_voice and "name" in named:
+            selecting = dialect.select_voice(named["name"])
+        self.voice: Elements = tuple(Element("voice", each) for each in selecting)
         self.attributes = language if switch == "s" else {}
         self.s: Elements = (Element("s", self.attributes),) if "s" in dialect.tags else ()
         self.lang: Elements = (Element("lang", language),) if switch == "lang" else ()

@@ -16,9 +16,10 @@ _FOLDER = Path(__file__).parent
 @cache
 def _load(name: str) -> "Dialect":
     from intone.ssml import Dialect
-    from intone_plugins.dialects.espeak import prepare
+    from intone_plugins.dialects.espeak import prepare, select_voice
 
-    return Dialect.load(_FOLDER / f"{name}.toml", prepare=prepare if name == "espeak" else None)
+    code = {"prepare": prepare, "select_voice": select_voice} if name == "espeak" else {}
+    return Dialect.load(_FOLDER / f"{name}.toml", **code)
 
 
 @cache

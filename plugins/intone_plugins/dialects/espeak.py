@@ -1,23 +1,47 @@
-"""Keeps eSpeak NG from misreading a sentence. Each case was found by running version 1.51."""
+"""Keeps eSpeak NG from misreading a sentence. Each case was found by running 1.51 and 1.52."""
 
 import re
 from dataclasses import replace
 
 from intone.data import Edge, Sentence, Tag
-from intone.write import milliseconds
+from intone.write import milliseconds, spoken_parts
 
 # `[[` starts phonemes, even with ignored characters inside. After `]]` it reads a tag aloud.
 _PHONEMES = re.compile(r"([][])(?=[\u00ad\u200c]*\1)")
 # It copies an alias as written, entities and all.
 _UNSAFE_ALIAS = re.compile(r'[&<>"]|\[.*\[')
+# The variants that a gender and a number reach in any language.
+_VARIANTS = {f"f{number + 1}": ("female", number) for number in (1, 2, 3)} | {
+    f"m{number}": ("male", number) for number in (2, 3, 4, 5)
+}
+
+
+def select_voice(name: str) -> list[dict[str, str]]:
+    """1.52 finds no voice by a name with a variant, and stays in the voice that is around it."""
+    base, _, variant = name.partition("+")
+    if variant in _VARIANTS:
+        gender, number = _VARIANTS[variant]
+        return [{"name": base, "gender": gender, "variant": str(number)}]
+    return [{"name": base}, {"name": name}] if variant else [{"name": name}]
 
 
 def prepare(sentence: Sentence) -> Sentence:
     text = sentence.text
+    if sentence.parts and ". " in text:
+        sentence = _end_parts(sentence)
     if sentence.markup:
         return _mend_text(_mend_markup(_speak_aliases(sentence)))
     if "[" in text or "]" in text or (text[-1:] == "." and not text[-2:-1].isalpha()):
         return _mend_text(sentence)
+    return sentence
+
+
+def _end_parts(sentence: Sentence) -> Sentence:
+    """Prosody leaks past an end tag that follows a stop. After a semicolon it does not."""
+    for part in spoken_parts(sentence)[:-1]:
+        end = len(sentence.text[: part.end].rstrip(" "))
+        if sentence.text.endswith(".", 0, end) and not sentence.text.endswith("..", 0, end):
+            sentence = replace(sentence, text=f"{sentence.text[: end - 1]};{sentence.text[end:]}")
     return sentence
 
 
