@@ -13,6 +13,8 @@ from tests.benchmarks import (
     detection,
     lexica,
     lexica_speed,
+    prosody,
+    quotes,
     service,
     speed,
     splitting,
@@ -43,7 +45,13 @@ def main(data, nltk_data, neural):
     speed.report(nltk_data)
     for name, figure in other_speeds(data):
         print(f"| {name} | {figure} |", flush=True)
-    for report in (splitting.report, detection.report, classifiers.print_paper):
+    for report in (
+        splitting.report,
+        detection.report,
+        quotes.report,
+        prosody.report,
+        classifiers.print_paper,
+    ):
         print()
         report(data)
     print()

@@ -5,8 +5,6 @@ python -m tests.benchmarks.quotes $DATA [--dev]
 Both sets are tokenised, and have no paragraphs. Every third work is for development.
 """
 
-import csv
-import gzip
 import re
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +12,7 @@ from pathlib import Path
 import click
 
 from intone import Frontend
+from plugins.recipes.sentence_models.open_sets import read_table
 
 # Of Redewiedergabe's fiction, the samples that mark all their speech with quotation marks.
 _MARKED = {"chevron", "chevron_single", "german", "ascii", "other"}
@@ -21,32 +20,30 @@ _LEANS_LEFT = re.compile(r"[.,;:!?…)\]”’«‹]+|n['’]t|['’](?:s|d|m|ll
 _PAIRS = re.compile(r'"[^"]*"|“[^”]*”|„[^“"]*[“"]|»[^«]*«')
 
 
-def _rows(file):
-    return csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-
-
 def litbank(data):
     """Each work as sentences, and each of those as tokens with whether they are speech."""
-    with (data / "open/quotes/en-litbank.tsv").open(encoding="utf-8") as file:
-        for _, rows in groupby(_rows(file), lambda row: row["book"]):
-            work = []
-            for row in rows:
-                spans = re.findall(r"(?:^|\|)(\d+)-(\d+):", row["quotes"])
-                spoken = {at for first, last in spans for at in range(int(first), int(last) + 1)}
-                work.append([(t, at in spoken) for at, t in enumerate(row["text"].split(" "))])
-            yield work
+    rows = read_table(data / "open/quotes/en-litbank.tsv")
+    for _, own in groupby(rows, lambda row: row["book"]):
+        work = []
+        for row in own:
+            spans = re.findall(r"(?:^|\|)(\d+)-(\d+):", row["quotes"])
+            spoken = {at for first, last in spans for at in range(int(first), int(last) + 1)}
+            work.append([(token, at in spoken) for at, token in enumerate(row["text"].split(" "))])
+        yield work
 
 
 def redewiedergabe(data):
-    path = data / "evaluation/quotes/de-redewiedergabe.tsv.gz"
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        fiction = (row for row in _rows(file) if row["fictional"] == "yes")
-        marked = (row for row in fiction if set(row["quote_marks"].split()) <= _MARKED)
-        for _, rows in groupby(marked, lambda row: row["sample"]):
-            yield [
-                list(zip(row["text"].split(" "), map("1".__eq__, row["direct_speech"]), strict=True))
-                for row in rows
+    rows = read_table(data / "evaluation/quotes/de-redewiedergabe.tsv.gz")
+    fiction = (row for row in rows if row["fictional"] == "yes")
+    marked = (row for row in fiction if set(row["quote_marks"].split()) <= _MARKED)
+    for _, own in groupby(marked, lambda row: row["sample"]):
+        yield [
+            [
+                (t, d == "1")
+                for t, d in zip(row["text"].split(" "), row["direct_speech"], strict=True)
             ]
+            for row in own
+        ]
 
 
 def as_tokenised(work, lang):

@@ -127,13 +127,16 @@ def _interruption(
 
 def _is_tag(text: str, habits: Habits) -> bool:
     """Whether words that no dash sets off are a tag: `Come up, he said`."""
-    words = words_of(text[:_LOOK_AHEAD])
-    at = int(bool(words) and (words[0] in habits.speakers or text[0].isupper()))
-    return (
-        at < len(words)
-        and words[at] in habits.past
-        and habits.reporting.isdisjoint(words[at + 1 : at + 3])
-    )
+    words = [*words_of(text[:_LOOK_AHEAD]), ".", ".", "."]
+    at = int(words[0] in habits.speakers or text[:1].isupper())
+    if words[at] not in habits.past:
+        return False
+    # Otherwise the speaker is telling a story: `He came in, laughed and left`.
+    following = words[at + 1]
+    if not following.isalnum():
+        return words[at + 2] not in habits.reporting
+    is_name = f" {following.capitalize()}" in text[:_LOOK_AHEAD]
+    return is_name or following in habits.subjects or following in habits.phrases
 
 
 def _resumption(text: str, start: int, end: int, is_dashed: bool, habits: Habits) -> int | None:

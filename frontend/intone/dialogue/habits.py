@@ -17,7 +17,7 @@ _OLD_ACCENTS = {0x300: 0x301, 0x342: 0x301, 0x313: None, 0x314: None, 0x345: Non
 
 _TEXT = value_checks.text
 _BY_CUE = value_checks.record(**dict.fromkeys(("plain", *MANNERS, *EMOTIONS[1:]), _TEXT))
-_WORD_LISTS = ("speakers", "joins", "negations", "reporting", "naming", "elisions")
+_WORD_LISTS = ("speakers", "subjects", "joins", "negations", "reporting", "naming", "elisions")
 _FILE = value_checks.record(
     **dict.fromkeys(
         ("opening", "dashes", "participles", "past_endings", "other_endings", *_WORD_LISTS), _TEXT
@@ -38,10 +38,11 @@ class Habits:
     dashes: str = "—―"  # those that may open a line of dialogue
     tags_within_quotes: bool = False  # a tag may interrupt a quotation without closing it
     unmarked_paragraphs: bool = False  # a quotation's later paragraphs repeat no mark
-    speakers: frozenset[str] = frozenset()  # pronouns
+    speakers: frozenset[str] = frozenset()  # pronouns before a verb of speech
+    subjects: frozenset[str] = frozenset()  # pronouns and articles after such a verb
     joins: frozenset[str] = frozenset()  # words that part a tag from the rest of the narration
     negations: frozenset[str] = frozenset()
-    reporting: frozenset[str] = frozenset()  # after a verb of speech, they make it indirect
+    reporting: frozenset[str] = frozenset()  # they bring in indirect speech
     naming: frozenset[str] = frozenset()  # verbs of speech that may also bring in a name or term
     elisions: frozenset[str] = frozenset()  # words that begin with an apostrophe
     participles: tuple[str, ...] = ()  # endings of a word that goes on with a tag after its comma
