@@ -124,6 +124,16 @@ def test_a_named_dialect_wins():
     assert history == " ".join(SPOKEN)
 
 
+def test_the_agents_own_transforms_are_heard():
+    async def redact(text, _kind):
+        return text.replace("1234", "a secret")
+
+    tts = expressive(Polly())
+    tts.add_text_transformer(redact)
+    asyncio.run(converse(tts, turn("Your wonderful code is 1234!")))
+    assert list(map(words_of, tts.requests)) == ["Your wonderful code is a secret!"]
+
+
 def test_an_interruption_drops_what_is_pending():
     tts = expressive(Polly())
     cut_off = turn("The bus is late. And the secret is")[:-1]

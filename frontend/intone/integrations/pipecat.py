@@ -1,6 +1,7 @@
 """Expressive speech in a pipecat pipeline."""
 
 from asyncio import to_thread
+from collections.abc import AsyncGenerator
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -49,12 +50,15 @@ class _Adapter:
         self._vendor = vendor_of(tts, "pipecat.services")
         self._frontend = frontends.for_service(self._service())
         self._stream: Stream[Item] | None = None  # of the turn
-        self._speaking: Utterance | None = None
+        self._speaking: tuple[str, str] | None = None  # a sentence, and the same with markup
         self._process, tts.process_frame = tts.process_frame, self._process_frame
         self._construct = getattr(tts, "_construct_ssml", None)
         if self._construct:
             tts._construct_ssml = self._construct_ssml
-        tts.add_text_transformer(self._marked)
+        self._run, tts.run_tts = tts.run_tts, self._run_tts
+        self._in_tag = False
+        if self._vendor == "elevenlabs":
+            self._add_times, tts.add_word_timestamps = tts.add_word_timestamps, self._add_words
 
     def _service(self) -> Service:
         settings = self._tts._settings
@@ -81,7 +85,7 @@ class _Adapter:
 
     async def _process_frame(self, frame: frames.Frame, direction: FrameDirection) -> None:
         if isinstance(frame, frames.InterruptionFrame):
-            self._stream = None
+            self._stream, self._in_tag = None, False
         elif getattr(frame, "skip_tts", False) or isinstance(frame, _NOT_TO_SPEAK):
             pass
         elif isinstance(frame, frames.AggregatedTextFrame | frames.TTSSpeakFrame):
@@ -114,7 +118,8 @@ class _Adapter:
 
     async def _send(self, item: Item, frame: frames.Frame, direction: FrameDirection) -> None:
         tts = self._tts
-        self._speaking = speaking = Utterance.of(item, self._frontend)
+        speaking = Utterance.of(item, self._frontend)
+        self._speaking = item.text, speaking.text
         if self._vendor == "cartesia":
             own = tts._settings.generation_config
             tts._expression_settings = speaking.generation_config(
@@ -128,19 +133,32 @@ class _Adapter:
         finally:
             self._speaking = None
 
-    async def _marked(self, text: str, _kind: str) -> str:
-        """pipecat keeps what a transform gives out of the transcript and the history."""
-        if self._speaking is None or self._frontend.settings.fragments:
-            return text
-        return self._speaking.text
+    def _marked(self, text: str) -> str | None:
+        """None if the agent's own transforms changed the sentence, since theirs must be heard."""
+        return self._speaking[1] if self._speaking and self._speaking[0] == text.strip() else None
+
+    def _run_tts(self, text: str, context_id: str) -> AsyncGenerator[frames.Frame | None, None]:
+        if not self._frontend.settings.fragments and (marked := self._marked(text)):
+            text = marked + text[len(text.rstrip()) :]  # a socket joins sentences by their space
+        sound: AsyncGenerator[frames.Frame | None, None] = self._run(text, context_id)
+        return sound
+
+    async def _add_words(self, timed: list[tuple[str, float]], *rest: Any, **how: Any) -> None:
+        """ElevenLabs times its tags as if they were words, and they would reach the transcript."""
+        words = []
+        for word, time in timed:
+            is_tag = self._in_tag or word.startswith(("[", "<"))
+            self._in_tag = is_tag and not any(end in word for end in "]>")
+            words += [] if is_tag else [(word, time)]
+        await self._add_times(words, *rest, **how)
 
     def _construct_ssml(self, text: str) -> str:
         """The service's own document, with its settings, around our fragment."""
         assert self._construct
-        if self._speaking is None or not self._frontend.settings.fragments:
+        fragment = self._marked(text)
+        if not (fragment and self._frontend.settings.fragments):
             return str(self._construct(text))
         before, _, after = str(self._construct(_SLOT)).partition(_SLOT)
-        fragment = self._speaking.text
         if any(tag in before for tag in ("<mstts:express-as", "<prosody", "<emphasis")):
             fragment = without_azure_style(fragment)
         return before + fragment + after
