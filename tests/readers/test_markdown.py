@@ -13,6 +13,7 @@ from intone import Frontend
 from intone.events import Break, Close, Open, Text, Unspoken
 from intone.settings import Settings
 from intone_plugins.readers.markdown import MarkdownReader
+from tests.readers.hearing import heard_from
 
 CASES = [
     case
@@ -32,17 +33,7 @@ def emphasised(source):
 
 
 def heard(pieces, **options):
-    """All that the reader says, character by character, whatever the sizes of its events."""
-    reader = MarkdownReader(Settings(**options))
-    events = [event for piece in pieces for event in reader.feed(piece)] + reader.flush(final=True)
-    said = []
-    for event in events:
-        if isinstance(event, Text) and event.end is None and not event.atomic:
-            said += enumerate(event.text, event.start)
-        else:
-            said.append(event.tag.attributes if isinstance(event, Open) else event)
-    assert sum(isinstance(e, Open) for e in events) == sum(isinstance(e, Close) for e in events)
-    return said
+    return heard_from(MarkdownReader(Settings(**options)), pieces)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
@@ -61,7 +52,7 @@ SPOKEN = [
     ("1984. What a year", ["1984.", "What a year"]),
     (r"A \*star\* &amp; &#955; &nosuch;", ["A *star* & λ &nosuch;"]),
     ("Use `a*b*c`, ``x ` y`` and `<b>`", ["Use a*b*c, x ` y and <b>"]),
-    ("~~Old~~ __new__ **Note:**this", ["Old new Note:this"]),
+    ("~~Old~~ __new__ **Note:**this", ["new Note:this"]),
     ('A [link](http://a.b/c_(d) "T") and ![a cat](<c d.png>)', ["A link and a cat"]),
     ("[![badge](a.svg)](http://b.c) [**b** `c`](d)", ["badge b c"]),
     ("A [text][nowhere] or [this][]", ["A text or this"]),
@@ -94,7 +85,7 @@ SPOKEN = [
     ("```x``` is inline", ["x is inline"]),
     ("| A | B |\n|:--|--:|\n| **1** | `a|b` |\n| | Yes. | c |", ["A, B", "1, a|b", "Yes. c"]),
     ("A | B\n--- | ---\n1 | 2\n\nx | y", ["A, B", "1, 2", "x | y"]),
-    ("| Fast | ✅ | ❌ | no |", ["Fast, no"]),
+    ("| Fast | ✅ | ❌ | no |", ["Fast, yes, no, no"]),
     ("---\ntitle: A\ntags:\n- b\n---\nText", ["Text"]),
     ("---\nNote: this\n\nText", ["Note: this", "Text"]),
     ("Go to https://www.a.org/b_c_*?d=1, (www.e.de/f).", ["Go to a.org, (e.de)."]),
@@ -230,6 +221,21 @@ FRAGMENTS = [
         "\x1b",
         "\x1b[0m",
         "•",
+        *[
+            "<think>",
+            "</think>",
+            "$",
+            "$$",
+            "\\[",
+            "\\]",
+            "x^2",
+            "[1]",
+            "【1†a】",
+            "²",
+            "✅",
+            "~~~",
+        ],
+        *["<sup>", "</sup>", "<del>", "</del>", "<div>", "!!! ", "3. ", "Mai", "sighs", "f(x)"],
     ],
 ]
 markdown = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
@@ -238,6 +244,7 @@ choices = st.fixed_dictionaries(
         "urls": st.sampled_from(["host", "keep", "skip"]),
         "emoji": st.sampled_from(["skip", "keep"]),
         "code_blocks": st.sampled_from(["skip", "keep"]),
+        "actions": st.sampled_from(["skip", "keep"]),
     }
 )
 

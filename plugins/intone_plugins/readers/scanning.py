@@ -1,14 +1,22 @@
-"""Finds web addresses, emoji and a terminal's colour codes in text that arrives piece by piece."""
+"""What the readers of Markdown and plain text share, in text that arrives piece by piece."""
 
 import re
 from collections.abc import Callable
+from functools import cache, partial
 
 from intone.events import Event, Text, Unspoken
+from intone.language import primary_code
+from intone.settings import Settings
+from intone_plugins.readers.asides import SUPERSCRIPTS, is_action, is_raised_note
+from intone_plugins.readers.vocabulary import likely_language
 
 REACH = 4000
 """How many characters a marker may stay open, and so how many are ever held back."""
 
-ESCAPE = "\x1b"
+CONTEXT = 300
+"""How many characters before its trigger a handler may read."""
+
+_LONGEST_CLOSER = 60  # of what ends a silence
 
 _PADDING = 200  # of spaces that go with what is left out after them
 
@@ -17,69 +25,93 @@ _PICTURES = (
     "\U0001f000-\U0001f0ff\U0001f170-\U0001faff"
 )
 _SELECTORS = "\ufe0e\ufe0f\u20e3"
-_EMOJI = re.compile(f"[{_PICTURES}{_SELECTORS}\u200d\U000e0020-\U000e007f]+")
-_PICTURE = re.compile(f"(?![\U0001f3fb-\U0001f3ff])[{_PICTURES}]")  # but for skin tones
+EMOJI = f"[{_PICTURES}{_SELECTORS}\u200d\U000e0020-\U000e007f]+"
+_PICTURE = f"(?![\U0001f3fb-\U0001f3ff])[{_PICTURES}]"  # but for skin tones
 _NEEDS_NO_SPACE = frozenset(".,;:!?…)]}»”’\"'*_~|")
 
-_ADDRESS_START = re.compile(r"(?<![^\W_])(?:https?|www)\Z")
-_IN_ADDRESS = rf"[^\s<>\[\]`|\"“”«»—{_PICTURES}]"
-_ADDRESS = re.compile(rf"{_IN_ADDRESS}*")
-_HOST = re.compile(r"(?:[\w+.-]+://)?(?:[^/@]*@)?(?:www\.)?([\w.-]*\w)")
-_CONTROL_SEQUENCE = re.compile(r"\x1b(?:\[[0-9;:?]{0,40}([A-HJKhlm])?)?")
+_ADDRESS_START = r"(?<![A-Za-z0-9])(?:https?|www)\Z"
+# No space ends an address in Chinese, Japanese, Korean or Thai, so their first character does.
+_UNSPACED = "\u0e00-\u0eff\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef"
+_ADDRESS = rf"[^\s<>\[\]`|\"“”«»—…،؛{_UNSPACED}{_PICTURES}]*"
+_BEFORE_PROSE = r"(?:https?://)?[\w.-]+(?=[,;!)])"
+_HOST = r"(?:[\w+.-]+://)?(?:[^/@]*@)?(?:www\.)?([\w.-]*\w)"
+_CONTROL_SEQUENCE = r"\x1b(?:\[[0-9;:?]{0,40}([A-HJKhlm])?)?"
+_RAISED = f"[{SUPERSCRIPTS}]+(?:[,˒⁻–]?[{SUPERSCRIPTS}]+)*"
+_ACTION = r"\*(?:[^\W\d_][^*\n]{0,400}+(?:(?<!\s)(\*))?)?"
+_BLANKS = r"[ \t]*"
 # What the next piece may turn into an address or an image.
-_UNFINISHED = re.compile(r"(?:!|(?<![^\W_])(?:h|ht|htt|https?(?::/?)?|w{1,3}))\Z")
+_UNFINISHED = re.compile(r"(?:!|(?<![A-Za-z0-9])(?:h|ht|htt|https?(?::/?)?|w{1,3}))\Z")
 
-Handler = Callable[[int], int | None]
-"""Takes the index of a trigger. Gives the index to go on from, or None to wait for more text."""
+compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
+"""Patterns are compiled at their first use, since most inputs need few and start-up counts."""
+
+Handler = Callable[[int], int]
+"""Takes the index of a trigger, and gives the index to go on from."""
 
 
-def trigger_pattern(markers: str, urls: bool, emoji: bool) -> re.Pattern[str]:
-    """Starts with one class of characters, which is what `re` searches fastest."""
-    characters = re.escape(markers + ESCAPE) + (_PICTURES + _SELECTORS) * emoji + ":." * urls
-    return re.compile(rf"[{characters}](?:(?<![:.])|(?<=www\.)|(?=//)(?<=:))")
+class NotYet(Exception):
+    """Only more text can tell. The handler is then called again, so it has changed nothing."""
+
+
+class LineEnds:
+    """Turns a carriage return that stands alone into a line feed."""
+
+    def __init__(self) -> None:
+        self._held = ""
+
+    def mended(self, piece: str, final: bool) -> str:
+        piece, self._held = self._held + piece, ""
+        if "\r" not in piece:
+            return piece
+        if piece[-1] == "\r" and not final:
+            piece, self._held = piece[:-1], "\r"
+        return compiled(r"\r(?!\n)").sub("\n", piece)
 
 
 class Scanner:
     """Passes text on as it is, but for what its handlers replace."""
 
-    def __init__(self, urls: str, trigger: re.Pattern[str]) -> None:
-        self._urls = urls
-        self._trigger = trigger
+    def __init__(self, settings: Settings, urls: str, skips_emoji: bool) -> None:
+        self._urls, self._skips_emoji = urls, skips_emoji
+        self._skips_actions = settings.actions == "skip"
+        self._lang = primary_code(settings.lang).lower()
+        self._fallback_lang = primary_code(settings.fallback_lang).lower()
         self._handlers: dict[str, Handler] = {
             ":": self._address,
             ".": self._address,
-            ESCAPE: self._control_sequence,
+            "\x1b": self._control_sequence,
+            "*": self._asterisk,
+            **dict.fromkeys(SUPERSCRIPTS, self._raised_digits),
         }
-        self._text = " "  # one character of context, then what is not yet passed on
+        self._finds_addresses = True
+        self._closes_gaps = True  # so spaces wait for what follows them
+        self._trigger: re.Pattern[str]
+        self._text = "\n"  # what was passed on last, then what is not yet
         self._base = -1  # the source offset of `_text[0]`
         self._done = 1
         self._final = False
-        self._skipping: re.Pattern[str] | None = None  # the rest of an overlong address
+        self._resume: Handler | None = None  # goes on at `_done`, before any trigger
         self._out: list[Event] = []
-
-    def begin(self, offset: int) -> None:
-        """The next piece stands at this offset. Nothing may be waiting."""
-        self._text, self._base, self._done = " ", offset - 1, 1
 
     def scan(self, piece: str, final: bool = False) -> None:
         """Take the text that follows. If `final`, nothing is left waiting for more."""
-        self._base += self._done - 1
-        text = self._text = self._text[self._done - 1 :] + piece
-        self._done = at = 1
+        if (old := self._done - CONTEXT) > 0:
+            self._text, self._base, self._done = self._text[old:], self._base + old, CONTEXT
+        text = self._text = self._text + piece
         self._final = final
-        if self._skipping:
-            at = self._skip(self._skipping, 1)
-        search, handlers = self._trigger.search, self._handlers
-        certain = len(text)
-        while found := search(text, at):
-            index = found.start()
-            self._reached(index)
-            following = handlers.get(text[index], self._emoji)(index)
-            if following is None:
-                certain = index
-                break
-            at = following
-        if not final:
+        at = certain = self._done
+        try:
+            if self._resume:
+                at = self._go_on(self._resume, at)
+            while found := self._trigger.search(text, at):
+                certain = found.start()
+                self._reached(certain)
+                at = self._handlers.get(text[certain], self._emoji)(certain)
+            certain = len(text)
+        except NotYet:
+            if self._resume:
+                return
+        if self._closes_gaps and not final:
             unfinished = _UNFINISHED.search(text, max(self._done, certain - 7), certain)
             certain = self._before_spaces(unfinished.start() if unfinished else certain)
         self._replace(certain, certain)
@@ -89,6 +121,15 @@ class Scanner:
         """The events that are certain by now."""
         events, self._out = self._out, []
         return events
+
+    def _triggers(self, markers: str, conditions: str = "") -> re.Pattern[str]:
+        """Starts with one class of characters, which is what `re` searches fastest."""
+        characters = re.escape(markers + "\x1b" + "*" * self._skips_actions) + SUPERSCRIPTS
+        characters += (_PICTURES + _SELECTORS) * self._skips_emoji
+        if self._finds_addresses:
+            characters += ":."
+            conditions += r"(?:(?<![:.])|(?<=www\.)|(?=//)(?<=:))"
+        return compiled(f"[{characters}]{conditions}")
 
     def _reached(self, index: int) -> None:
         """No trigger is left before this index."""
@@ -105,59 +146,122 @@ class Scanner:
         self._done = end
         return end
 
+    def _go_on(self, handler: Handler, index: int) -> int:
+        """Pass on the text up to `index`, which then does not wait if the handler must."""
+        self._replace(index, index)
+        self._resume = handler
+        index = handler(index)
+        self._resume = None
+        return index
+
+    def _silence(self, closer: str, index: int) -> int:
+        """Leave out all up to the end of `closer`, however far that is, and across any flush."""
+        found = compiled(closer).search(self._text, index)
+        self._done = found.end() if found else max(index, len(self._text) - _LONGEST_CLOSER)
+        if not found:
+            self._resume = partial(self._silence, closer)
+            raise NotYet
+        return self._done
+
+    def _skip(self, rest: str, index: int) -> int:
+        """Leave out the rest of something overlong."""
+        skipped = compiled(rest).match(self._text, index)
+        assert skipped is not None
+        self._done = skipped.end()
+        if self._done == len(self._text) and not (skipped.lastindex or self._final):
+            self._resume = partial(self._skip, rest)
+            raise NotYet
+        return self._done
+
+    def _before(self, index: int) -> str:
+        return self._text[max(0, index - CONTEXT) : index]
+
+    def _language(self, index: int) -> str | None:
+        """The language that is set, or else the one that the text before `index` seems to be in."""
+        return likely_language(self._before(index)) if self._lang == "auto" else self._lang
+
     def _before_spaces(self, index: int) -> int:
-        if self._text[index - 1] not in " \t":
+        if self._text[index - 1] not in " \t" or not self._closes_gaps:
             return index
         start = max(self._done, index - _PADDING)
         return start + len(self._text[start:index].rstrip(" \t"))
 
-    def _may_grow(self, start: int, end: int) -> bool:
-        """Whether more text could change a match that was sought within reach of `start`."""
-        return end == len(self._text) <= start + REACH and not self._final
+    def _ahead(self, index: int, count: int = 1) -> str:
+        """The characters from `index`. Fewer are all there are."""
+        if index + count > len(self._text) and not self._final:
+            raise NotYet
+        return self._text[index : index + count]
 
-    def _match(self, pattern: re.Pattern[str], index: int) -> re.Match[str] | None:
-        """The match of a pattern that cannot fail, or None while more text could change it."""
-        found = pattern.match(self._text, index, index + REACH)
+    def _match(self, pattern: str, index: int, reach: int = REACH) -> re.Match[str]:
+        """The match of a pattern that runs as far as the text could still become the whole.
+
+        A group marks its end. Without one, a match up to the end of what has arrived may grow.
+        """
+        found = compiled(pattern).match(self._text, index, index + reach)
         assert found is not None
-        return None if not found.lastindex and self._may_grow(index, found.end()) else found
+        if not found.lastindex and found.end() == len(self._text) and not self._final:
+            raise NotYet
+        return found
+
+    def _up_to(self, closer: str, start: int, reach: int = REACH) -> tuple[int, bool]:
+        """Where `closer` starts, or else where the search ends, and whether it was found."""
+        if found := compiled(closer).search(self._text, start, start + reach):
+            return found.start(), True
+        return start + len(self._ahead(start, reach)), False
+
+    def _next_visible(self, index: int) -> str:
+        return self._ahead(self._match(_BLANKS, index, _PADDING).end())
 
     def _leave_out(self, start: int, end: int) -> int:
         """Close the gap, so that no space is left before a stop and no two words are joined."""
-        following = self._text[end : end + 1] or " "
+        following = self._ahead(end) or " "
         if following.isspace() or following in _NEEDS_NO_SPACE:
             return self._replace(self._before_spaces(start), end)
         return self._replace(start, end, " ")
 
-    def _skip(self, rest: re.Pattern[str], index: int) -> int:
-        skipped = rest.match(self._text, index)
-        self._done = skipped.end() if skipped else index
-        unfinished = self._done == len(self._text) and not (skipped and skipped.lastindex)
-        self._skipping = rest if unfinished and not self._final else None
-        return self._done
-
-    def _control_sequence(self, index: int) -> int | None:
-        if (found := self._match(_CONTROL_SEQUENCE, index)) is None:
-            return None
+    def _control_sequence(self, index: int) -> int:
+        found = self._match(_CONTROL_SEQUENCE, index)
         return self._replace(index, found.end()) if found[1] else index + 1
 
-    def _emoji(self, index: int) -> int | None:
-        if (run := self._match(_EMOJI, index)) is None:
-            return None
+    def _emoji(self, index: int) -> int:
+        run = self._match(EMOJI, index)
         self._leave_out(index, run.end())
-        if pictures := _PICTURE.findall(run[0]):
+        if pictures := compiled(_PICTURE).findall(run[0]):
             self._put(Unspoken(" ".join(pictures[:10])))
         return run.end()
 
-    def _address(self, index: int) -> int | None:
-        opening = _ADDRESS_START.search(self._text, max(self._done, index - 5), index)
+    def _raised_digits(self, index: int) -> int:
+        end = self._match(_RAISED, index).end()
+        if self._ahead(end) in (",", "˒", "⁻", "–"):
+            self._ahead(end + 1)
+        is_note = is_raised_note(self._before(index), self._ahead(end))
+        return self._replace(index, end) if is_note else self._replace(end, end)
+
+    def _asterisk(self, index: int) -> int:
+        return self._action(index) or index + 1
+
+    def _action(self, index: int) -> int | None:
+        """The end of the role-play action that starts here, once it is left out."""
+        before = self._before(index)
+        if before[-1] == "*" or before[-1].isalnum():
+            return None
+        found = self._match(_ACTION, index)
+        if not found[1] or self._ahead(end := found.end()) == "*":
+            return None
+        words = found[0][1:-1]
+        if not is_action(before, words, self._next_visible(end).strip()):
+            return None
+        return self._leave_out(index, end)
+
+    def _address(self, index: int) -> int:
+        opening = compiled(_ADDRESS_START).search(self._text, max(self._done, index - 5), index)
         if opening is None:
             return index + 1
         start = opening.start()
-        if (run := self._match(_ADDRESS, start)) is None:
-            return None
+        run = self._match(_ADDRESS, start)
         if len(run[0]) == REACH and self._urls != "keep":
             return self._skip(_ADDRESS, self._say_address(start, run.end(), run[0]))
-        address = _without_punctuation(run[0])
+        address = _without_punctuation((compiled(_BEFORE_PROSE).match(run[0]) or run)[0])
         if len(address) <= index - start + 3:
             return index + 1
         return self._say_address(start, start + len(address), address)
@@ -165,10 +269,9 @@ class Scanner:
     def _say_address(self, start: int, end: int, address: str) -> int:
         if self._urls == "skip":
             return self._leave_out(start, end)
-        host = _HOST.match(address) if self._urls == "host" else None
+        host = compiled(_HOST).match(address) if self._urls == "host" else None
         if host is None and len(address) == end - start:
-            self._replace(end, end)
-            return end
+            return self._replace(end, end)
         return self._replace(start, end, host[1] if host else address)
 
 

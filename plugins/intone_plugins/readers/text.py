@@ -1,32 +1,31 @@
 """Plain text."""
 
-from intone.events import Event, Text
+import logging
+
+from intone.events import Event
 from intone.settings import Settings
-from intone_plugins.readers.scanning import ESCAPE, Scanner, trigger_pattern
+from intone_plugins.readers.printed.layout import Layout
+from intone_plugins.readers.scanning import LineEnds
+
+logger = logging.getLogger("intone")
 
 
 class TextReader:
-    """Keeps every word, unless asked not to. The chain finds the paragraphs."""
+    """Keeps every word but what a printer added. The chain finds the paragraphs."""
 
     def __init__(self, settings: Settings) -> None:
-        self._urls, self._skips_emoji = settings.urls or "keep", settings.emoji == "skip"
-        self._offset = 0
-        self._scanner: Scanner | None = None  # most texts never need one
+        self._line_ends = LineEnds()
+        self._layout = Layout(settings)
 
     def feed(self, piece: str) -> list[Event]:
-        if self._scanner is None:
-            if self._urls == "keep" and not self._skips_emoji and ESCAPE not in piece:
-                start = self._offset
-                self._offset += len(piece)
-                return [Text(piece, start)] if piece else []
-            trigger = trigger_pattern("", self._urls != "keep", self._skips_emoji)
-            self._scanner = Scanner(self._urls, trigger)
-            self._scanner.begin(self._offset)
-        self._scanner.scan(piece)
-        return self._scanner.take()
+        self._layout.scan(self._line_ends.mended(piece, final=False))
+        return self._layout.take()
 
     def flush(self, final: bool) -> list[Event]:
-        if self._scanner is None:
-            return []
-        self._scanner.scan("", final=True)
-        return self._scanner.take()
+        self._layout.scan(self._line_ends.mended("", final=True), final=True)
+        if final and (parts := self._layout.left_out):
+            logger.warning(
+                "left out Project Gutenberg's %s: --front-matter keep speaks them",
+                " and ".join(", ".join(parts).rsplit(", ", 1)),
+            )
+        return self._layout.take()

@@ -1,4 +1,4 @@
-"""Which runs of `*`, `_` and `~` pair up. markdown-it decides, once for each constellation."""
+"""Which runs of `*` and `_` pair up. markdown-it decides, once for each constellation."""
 
 from collections import Counter
 from functools import lru_cache
@@ -28,7 +28,7 @@ def read_run(surrounded: str) -> Run | None:
     """The run between the first and the last character, unless it is ordinary text."""
     before, marker, after, length = *surrounded[:2], surrounded[-1], len(surrounded) - 2
     is_product = before.isdigit() and after.isdigit()  # 2*3*4 is not 234
-    if is_product or length > LONGEST_RUN or (marker == "~" and length != 2):
+    if is_product or length > LONGEST_RUN:
         return None
     opens, closes, _ = StateInline(surrounded, _PARSER, {}, []).scanDelims(1, marker != "_")
     # CommonMark leaves **Note:**text as it is, but its writer never meant that.
@@ -42,10 +42,11 @@ def pair(runs: tuple[Run, ...]) -> tuple[tuple[int, int], ...]:
     delimiters: list[Delimiter] = []
     owners: list[int] = []
     for index, run in enumerate(runs):
-        length = 0 if run.marker == "~" else run.length  # 0 turns off the rule of three
         for _ in range(run.unpaired):
             token = len(delimiters) + index  # a gap between tokens parts the runs
-            delimiters.append(Delimiter(ord(run.marker), length, token, -1, run.opens, run.closes))
+            delimiters.append(
+                Delimiter(ord(run.marker), run.length, token, -1, run.opens, run.closes)
+            )
             owners.append(index)
     processDelimiters(StateInline("", _PARSER, {}, []), delimiters)
     closed = Counter(

@@ -1,65 +1,38 @@
-"""The text of one block: emphasis, links, code, HTML and table cells."""
+"""The text of one block: emphasis, links and table cells, whose markers may stay open."""
 
-import re
 import sys
-from functools import lru_cache
-from string import punctuation
 
-from markdown_it.common.html_blocks import block_names
-from markdown_it.common.html_re import HTML_TAG_RE
-from markdown_it.common.utils import unescapeAll
-from markdown_it.rules_inline.autolink import AUTOLINK_RE, EMAIL_RE
-
-from intone.events import Close, Event, Text
+from intone.events import Event
+from intone.settings import Settings
 from intone_plugins.readers.markdown.emphasis import Run, pair, read_run
-from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, emphasis, spoken
-from intone_plugins.readers.scanning import REACH, Scanner, trigger_pattern
+from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, spoken
+from intone_plugins.readers.markdown.replacing import AFTER_LINK_TEXT, RUN
+from intone_plugins.readers.markdown.tags import Tags
+from intone_plugins.readers.scanning import CONTEXT, EMOJI, REACH
+from intone_plugins.readers.vocabulary import word_for
 
 _DEEPEST = 8  # open runs, and open brackets; further ones are text
 _NOTHING_OPEN = sys.maxsize
-_TRIGGERS = {skip: trigger_pattern("\\`*_~[]<&|", True, skip) for skip in (False, True)}
-
-# Nearly all emphasis is a few plain words, which need no parser.
-_PLAIN_EMPHASIS = re.compile(
-    r"(?<!\d)(\*\*?)([^\W_]++(?:[ ,'’-]++[^\W_]++)*+(?:[:!?](?=\*\*))?)\1(?=[^*\d])"
-)
-_MAY_END_SENTENCE = re.compile(r"[.!?;…]\W*(?:\s|$)|^\W+$")
-
-# Each of these matches as far as the text could still become the whole; a group marks its end.
-_RUN = re.compile(r"\*+|_+|~+|`+")
-_ENTITY = re.compile(r"&#?\w{0,32}(;)?")
-_FOOTNOTE = re.compile(r"\[(?:\^[\w-]{0,40}(?:(?<!\^)(\]))?)?")
-_TAG = re.compile(r"</?([^\s<>/]*)[^\s<>]*")
-_ATTRIBUTES = re.compile(r"[^<>]*(>)?")
-_AFTER_LINK_TEXT = re.compile(
-    r"""\](?: \[ [^\[\]]*+ (\])?
-            | \( \s*+ (?: <[^<>\n]*+>? | (?: [^\s()\\]++ | \\.? | \( [^\s()]*+ \)? )*+ )
-              \s*+ (?: "[^"]*+"? | '[^']*+'? | \( [^()]*+ \)? )?+ \s*+ (\))?
-        )?""",
-    re.VERBOSE,
-)
-_REST_OF_TARGET = re.compile(r"[^\s)]*(\))?")
-
-# Anything else between angle brackets is text, as in List<String> or <your name>.
-_INLINE_TAGS = """a abbr audio b big button cite code del dfn em font i img input ins kbd mark
-    picture q s samp small source span strike strong sub sup tt u var video wbr"""
-_HTML = dict.fromkeys(_INLINE_TAGS.split(), "") | dict.fromkeys([*block_names, "br", "pre"], " ")
+_REST_OF_TARGET = r"[^\s)]*(\))?"
+_DISPLAYED = ("$$", "\\[", "\\begin{")
+_ANSWERS = dict.fromkeys("✅✔✓☑🗸", "yes") | dict.fromkeys("❌✖✗✘✕❎🚫⛔", "no")
 
 
-class Inline(Scanner):
+class Inline(Tags):
     """Text leaves at once, but what follows an open marker is held until the marker closes."""
 
-    def __init__(self, urls: str, skips_emoji: bool) -> None:
-        super().__init__(urls, _TRIGGERS[skips_emoji])
-        self._handlers |= dict.fromkeys("*_~", self._delimiter) | {
-            "\\": self._escape,
-            "`": self._code,
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._handlers |= {
+            "*": self._asterisk if self._skips_actions else self._delimiter,
+            "_": self._delimiter,
             "[": self._open_bracket,
             "]": self._close_bracket,
-            "<": self._angle_bracket,
-            "&": self._entity,
             "|": self._pipe,
         }
+        self._trigger = self._triggers("\\`*_~[]<&|$【\ue200")
+        self.unread = ""
+        """Text of the block that is scanned with the next, since each scan has its cost."""
         self._held: list[Held] = []
         self._runs: tuple[Run, ...] = ()
         self._openers: list[Marker] = []  # one for each of the runs
@@ -68,15 +41,33 @@ class Inline(Scanner):
         self._may_be_header = False  # it holds a pipe, and only the next line will tell
         self._deadline = _NOTHING_OPEN  # the offset at which open markers become text
 
-    def begin(self, offset: int, row: bool = False) -> None:
-        """A block starts at this offset."""
-        super().begin(offset)
+    @property
+    def is_silenced(self) -> bool:
+        """Whether a block has ended inside an element that is left out."""
+        return self._resume is not None
+
+    def begin(self, offset: int, row: bool) -> None:
+        """A block starts at this offset. A line end parts it from the last, which is context."""
+        self._text = self._text[1 - CONTEXT :] + "\n"
+        self._done = len(self._text)
+        self._base = offset - self._done
         self._row = Row() if row else None
 
-    def end(self, piece: str = "", header: bool = False) -> None:
-        """The block ends with this piece. As a table's `header`, its pipes parted cells."""
-        if piece or self._done < len(self._text) or self._skipping:
-            self.scan(piece, final=True)
+    def read(self, final: bool = False) -> None:
+        unread, self.unread = self.unread, ""
+        self.scan(unread, final)
+
+    def is_in_display(self) -> bool:
+        """Whether a displayed formula is open, whose lines are no lists or rules."""
+        waiting = self._text[self._done :] + self.unread
+        if "$" not in waiting and "\\" not in waiting:
+            return False
+        self.read()
+        return not self._resume and self._text[self._done :].lstrip().startswith(_DISPLAYED)
+
+    def end(self, header: bool) -> None:
+        """The block ends. As a table's `header`, its pipes parted cells."""
+        self.read(final=True)
         if header and not self._row:
             self._row = Row(last_words="The first cell")
         if self._held or self._runs or self._brackets:
@@ -84,14 +75,10 @@ class Inline(Scanner):
 
     def flush(self) -> None:
         """Let everything go. Open markers are taken to close later, so neither end is spoken."""
-        self.scan("", final=True)
+        self.read(final=True)
         for marker in (*self._openers, *(bracket for bracket, _ in self._brackets)):
             marker.text, marker.held = "", False
         self._release()
-
-    def add(self, event: Event) -> None:
-        """Queue an event between two blocks."""
-        self._out.append(event)
 
     def _put(self, event: Event) -> None:
         if self._deadline != _NOTHING_OPEN:
@@ -122,15 +109,11 @@ class Inline(Scanner):
         spoken(self._row.joined(self._held) if self._row else self._held, self._out)
         self._held, self._deadline, self._may_be_header = [], _NOTHING_OPEN, False
 
-    def _delimiter(self, index: int) -> int | None:
-        is_free = self._deadline == _NOTHING_OPEN and not (self._runs or self._row)
-        if is_free and (plain := _PLAIN_EMPHASIS.match(self._text, index, index + REACH)):
-            self._replace(index, plain.end())
-            words = Text(plain[2], self._base + plain.start(2))
-            self._out += (emphasis("strong" if plain[1] == "**" else "moderate"), words, Close())
-            return plain.end()
-        if (found := self._match(_RUN, index)) is None:
-            return None
+    def _asterisk(self, index: int) -> int:
+        return (not self._runs and self._action(index)) or self._delimiter(index)
+
+    def _delimiter(self, index: int) -> int:
+        found = self._match(RUN, index)
         end = found.end()
         surrounded = self._text[index - 1 : end + 1]
         run = read_run(surrounded if end < len(self._text) else surrounded + " ")
@@ -156,7 +139,7 @@ class Inline(Scanner):
         run, opener = self._runs[index], self._openers[index]
         opener.text, closer.text = opener.text[count:], closer.text[count:]
         closer.start += count
-        if opener.held and run.marker != "~":
+        if opener.held:
             strong, moderate = divmod(count, 2)
             opener.strong, closer.strong = opener.strong + strong, closer.strong - strong
             opener.moderate += moderate
@@ -166,42 +149,9 @@ class Inline(Scanner):
             self._runs += (run._replace(unpaired=run.unpaired - count),)
         del self._openers[len(self._runs) :]
 
-    def _escape(self, index: int) -> int | None:
-        following = self._text[index + 1 : index + 3]
-        if following in ("", " ") and not self._final:
-            return None
-        if following and (following[0] in punctuation + "\n" or following == " \n"):
-            return self._replace(index, index + 2, following[0])
-        return index + 1
-
-    def _entity(self, index: int) -> int | None:
-        if (found := self._match(_ENTITY, index)) is None:
-            return None
-        character = unescapeAll(found[0]) if found[1] else found[0]
-        return index + 1 if character == found[0] else self._replace(index, found.end(), character)
-
-    def _code(self, index: int) -> int | None:
-        if (opening := self._match(_RUN, index)) is None:
-            return None
-        text, start = self._text, opening.end()
-        closing = _backticks(start - index).search(text, start, index + REACH)
-        if self._may_grow(index, closing.end() if closing else len(text)):
-            return None
-        if closing is None:
-            return start
-        code = text[start : closing.start()]
-        if code[0] == code[-1] == " " and len(code) > 2:
-            code, start = code[1:-1], start + 1
-        self._replace(index, closing.end())
-        atomic = len(code) < 80 and _MAY_END_SENTENCE.search(code) is not None
-        self._put(Text(code, self._base + start, atomic=atomic))
-        return closing.end()
-
-    def _open_bracket(self, index: int) -> int | None:
-        if (footnote := self._match(_FOOTNOTE, index)) is None:
-            return None
-        if footnote[1]:
-            return self._replace(index, footnote.end())
+    def _open_bracket(self, index: int) -> int:
+        if end := self._marks(index):
+            return end
         if len(self._brackets) < _DEEPEST:
             before = self._text[index - 1]
             start = index - 1 if before == "!" and index > self._done else index
@@ -211,49 +161,34 @@ class Inline(Scanner):
             self._brackets.append((bracket, before.isalnum()))
         return index + 1
 
-    def _close_bracket(self, index: int) -> int | None:
+    def _close_bracket(self, index: int) -> int:
         if not self._brackets:
             return index + 1
-        if (target := self._match(_AFTER_LINK_TEXT, index)) is None:
-            return None
+        target = self._match(AFTER_LINK_TEXT, index)
         bracket, is_index = self._brackets.pop()  # as in matrix[i][j]
         end = index + 1
         if target[2] or (target[1] and not is_index):
             bracket.text, end = "", self._replace(index, target.end())
         elif len(target[0]) == REACH and " " not in target[0]:  # an image embedded as data
-            self._replace(index, target.end())
-            bracket.text, end = "", self._skip(_REST_OF_TARGET, target.end())
+            bracket.text, end = "", self._replace(index, target.end())
+            self._release_if_closed()
+            return self._skip(_REST_OF_TARGET, end)
         self._release_if_closed()
         return end
 
-    def _angle_bracket(self, index: int) -> int | None:
-        text = self._text
-        if text.startswith("<!--", index):
-            end = text.find("-->", index + 2, index + REACH)
-            if end >= 0:
-                return self._replace(index, end + 3)
-            return None if self._may_grow(index, len(text)) else index + 1
-        opening = _TAG.match(text, index, index + REACH)
-        assert opening is not None
-        if self._may_grow(index, opening.end()):
-            return None
-        end, name = opening.end(), opening[1].lower()
-        address = text[index + 1 : end]
-        if text[end : end + 1] == ">" and name not in _HTML:
-            if EMAIL_RE.match(address):
-                return self._replace(index, end + 1, address)
-            if "://" in address and AUTOLINK_RE.match(address):
-                if self._may_grow(index, end + 1):
-                    return None
-                return self._say_address(index, end + 1, address)
-        if name not in _HTML:
-            return index + 1
-        if (rest := self._match(_ATTRIBUTES, end)) is None:
-            return None
-        is_prose = "=" not in rest[0] and rest[0].strip(" />") not in ("", "open")  # a <b or c> d
-        if is_prose or not HTML_TAG_RE.match(text[index : rest.end()]):
-            return index + 1
-        return self._replace(index, rest.end(), _HTML[name])
+    def _emoji(self, index: int) -> int:
+        """One that is all of a cell, or all that follows a colon, is no ornament."""
+        before = self._before(index).rstrip(" \t*")[-1:]
+        is_cell = self._row is not None and before in "|\n"
+        if not is_cell and before != ":":
+            return super()._emoji(index)
+        end = self._match(EMOJI, index).end()
+        following = self._ahead(self._match(r"[ \t*]*", end, CONTEXT).end())
+        answer = _ANSWERS.get(self._text[index], "")
+        if following not in ("|" if is_cell else "|,;.") or not (is_cell or answer):
+            return super()._emoji(index)
+        word = word_for(answer, self._language(index) or self._fallback_lang)
+        return self._replace(index, end, word) if word else self._replace(end, end)
 
     def _pipe(self, index: int) -> int:
         start = self._before_spaces(index)
@@ -265,8 +200,3 @@ class Inline(Scanner):
         else:
             self._may_be_header = True
         return index + 1
-
-
-@lru_cache(maxsize=64)
-def _backticks(count: int) -> re.Pattern[str]:
-    return re.compile(f"`(?<!``)`{{{count - 1}}}(?!`)")

@@ -4,10 +4,15 @@ import re
 
 from intone_plugins.readers.scanning import REACH
 
-LONE_RETURN = re.compile(r"\r(?!\n)")
+THOUGHTS = ("think", "thinking", "thought", "reasoning", "scratchpad")
+"""Elements in which a chat model talks to itself."""
+
+_HIDDEN = "|".join((*THOUGHTS, "script", "style"))
+_LAYOUT = "details|div|center|section|figure|table|thead|tbody|blockquote|ul|ol"
+_FILE = r"\S*\.(?:md|rst|txt|html?|pdf|png|jpe?g|gif|svg|webp)(?:\#\S*)?"
+
 # In a paragraph, a line that starts with a letter goes on with it, so such lines pass in bulk.
 NOTABLE_LINE_END = re.compile(r"\n(?:(?![^\W\d_])|(?<=[ \\]\n)|(?<=[ \\]\r\n))")
-SURELY_NEW_BLOCK = re.compile(r"\r?\n|[-*] [^\W_]")  # which saves a second scan at the end
 CONTAINERS = re.compile(
     r"""(?: [ \t]*+ (?: > (?![\d=])
                       | (?P<item> [-*+•] (?=\s|$) | (?P<number>[0-9]{1,3}) [.)] (?=[ \t]+\S) )
@@ -24,23 +29,29 @@ LEAF = re.compile(
        | (?P<delimiters> (?=.*\|) [\s|:]*+ - [-\s|:]* $ )
        | (?P<row> \| )
        | (?P<footnote> \[\^[^\]]+\]: )
-       | (?P<definition> \[[^\]]+\]: \s* (?=\S*(?:[/\#<]|[.:]\w)) (?:<[^>]*>|\S+)
+       | (?P<definition> \[[^\]]+\]: \s*
+                         (?: <[^>]*> | (?:\w+://|mailto:|www\.|\.{{0,2}}/|\#(?!\d))\S* | {_FILE} )
                          (?:\s+{_TITLE})? \s* $ )
-       | (?P<hidden> <!-- (?!.*-->) | <(?:script|style)[\s>] )""",
+       | (?P<label> (?:!!!|\?\?\?\+?|:::+)\ ?(?=[a-z]) )
+       | (?P<layout> (?: :::+ | </?(?:{_LAYOUT})(?:\ open)?> ) \s* $ )
+       | (?P<hidden> <!-- | <(?i:{_HIDDEN})(?:\s[^<>]*)?> )""",
     re.VERBOSE,
 )
 # What follows the containers of a line that may yet become any of those.
 UNDECIDED = re.compile(
-    r"[-*_=+•|:\s]*|[0-9]{1,3}[.)]?\s*|#+(?:\s.*)?|``?|~~?|(?:```|~~~|<!--).*|<!?-?"
-    r"|<s[a-z]{0,5}|<(?:script|style)[\s>].*|\[[^\]]*(?:\](?::\s*(?:<.*|\S*\s*(?:[\"'(].*)?))?)?"
+    r"[-*_=+•·|:\s]*|[0-9]{1,3}[.)]?\s*|#+(?:\s.*)?|``?|~~?|(?:```|~~~).*|[!?]{1,3}\+? ?"
+    r"|<!-?|</?(?:[a-zA-Z]{1,10}(?:\s[^<>]*)?(?:>\s*)?)?"
+    r"|\[[^\]]*(?:\](?::\s*(?:<.*|\S*\s*(?:[\"'(].*)?))?)?"
 )
-RULE = re.compile(r"[\s>]*+([-*_])(?:\s*+\1){2,}+\s*")
+FIRST_WORD = re.compile(r"[^\W\d_]*")
+RULE = re.compile(r"[\s>]*+([-*_•·])(?:\s*+\1){2,}+\s*")
+# The chain holds text until its first punctuation, so it may as well wait to become a heading.
+NO_TITLE = re.compile(r"""[^\w\s*'’"()&/`:.-]|(?<![\dIVX]):\**\s+\S|\.(?<!^\*\*\d\.)""")
 QUOTES = re.compile(r"[\s>]*")
 LONE_TITLE = re.compile(rf"\s+{_TITLE}\s*")
 LONE_LABEL = re.compile(r"\[[^\]^]+\]:\s*")
 WRAPPED_DEFINITION = re.compile(r".*\n[ \t]*<?https?://.*")
 CLOSING_HASHES = re.compile(r"(?<!\S)#++\s*+$")
-HIDDEN_END = re.compile(r"-->|</(?:script|style)>")
 _YAML_LINE = r"(?:[a-z_][\w-]*:|[ \t]|- )[^\n]*+\n"
 _FRONT_MATTER = re.compile(rf"---[ \r]*\n(?=[a-z_][\w-]*:)(?:{_YAML_LINE})++(---[ \r]*\n)?")
 _FRONT_MATTER_START = re.compile(r"--?|---[ \r]*(?:\n(?:[a-z_][^\n]*)?)?")
