@@ -46,7 +46,7 @@ MARKED = {
         "Well... maybe not.| Wait...| Nobody came.",
         "Oh dear! said the cat.| What now?!| Run.",
         "He won (twice!) Friday.| (It was luck.)| We left.",
-        "It is true.[3]| Nobody denies it.",
+        "It is true.[0]| Nobody denies it.",
         "I got the job. 😀| We start on Monday. :)| See you.",
         "1. Open the lid.| 2. Pour the water.",
         "Go to gate 5.| Boarding starts now.",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from intone import Frontend
-from intone.events import Break, Close, Open, Text, Unspoken
+from intone.events import Break, Text, Unspoken
 from intone.settings import Settings
 from intone_plugins.readers.markdown import MarkdownReader
 from tests.readers.hearing import heard_from

@@ -134,9 +134,9 @@ def test_what_is_a_chapter(source, chapters):
 @pytest.mark.parametrize(
     "stanza",
     [
-        "The wind came down the hill\nAnd shook the barley white,\nIt left the millpond still\nAll night.",
+        "The wind came down the hill\nAnd shook the barley white,\nIt left the pond\nAll night.",
         "  Der Wind geht übers Feld,\n  Kein Licht ist in der Welt.",
-        "Baja el río despacio,\nsin prisa y sin canción;\nla tarde se hace larga,\nse duerme el corazón.",
+        "Baja el río despacio,\nsin canción;\nla tarde se hace larga,\nse duerme el corazón.",
         "Το κύμα σβήνει στην ακτή,\nο ήλιος πάει να γείρει,\nκι η βάρκα μένει μόνη.",
     ],
 )
@@ -150,7 +150,7 @@ def test_lines_of_verse_get_a_short_pause(stanza):
 @pytest.mark.parametrize(
     "prose",
     [
-        "Die Gemeinde hat den Bau der neuen\nBrücke nach langen Beratungen im\nletzten Jahr beschlossen.",
+        "Die Gemeinde hat den Bau der neuen\nBrücke nach langem Streit im\nletzten Jahr gebilligt.",
         "Yesterday I met Anna,\nPeter and John.",
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from intone.events import Event, Text, Unspoken
 from intone.language import primary_code
@@ -85,13 +85,23 @@ class Scanner:
         }
         self._finds_addresses = True
         self._closes_gaps = True  # so spaces wait for what follows them
-        self._trigger: re.Pattern[str]
         self._text = "\n"  # what was passed on last, then what is not yet
         self._base = -1  # the source offset of `_text[0]`
         self._done = 1
         self._final = False
         self._resume: Handler | None = None  # goes on at `_done`, before any trigger
         self._out: list[Event] = []
+
+    @cached_property
+    def _trigger(self) -> re.Pattern[str]:
+        """Finds the next character that has a handler. A subclass sets its own."""
+        return self._triggers("")
+
+    def begin(self, offset: int) -> None:
+        """The next piece stands at this offset. A line end parts it from the text before."""
+        self._text = self._text[1 - CONTEXT :] + "\n"
+        self._done = len(self._text)
+        self._base = offset - self._done
 
     def scan(self, piece: str, final: bool = False) -> None:
         """Take the text that follows. If `final`, nothing is left waiting for more."""
@@ -124,7 +134,7 @@ class Scanner:
 
     def _triggers(self, markers: str, conditions: str = "") -> re.Pattern[str]:
         """Starts with one class of characters, which is what `re` searches fastest."""
-        characters = re.escape(markers + "\x1b" + "*" * self._skips_actions) + SUPERSCRIPTS
+        characters = re.escape(markers + "\x1b" + "*" * self._skips_actions)
         characters += (_PICTURES + _SELECTORS) * self._skips_emoji
         if self._finds_addresses:
             characters += ":."

@@ -14,7 +14,7 @@ from intone_plugins.readers.html.blocks import Block, Flow, spoken
 from intone_plugins.readers.html.front_matter import LeftOut
 from intone_plugins.readers.html.roles import NOTE_MARK, Role, language_tag, role_of
 from intone_plugins.readers.html.source import RAW_TEXT, Source
-from intone_plugins.readers.scanning import Scanner, trigger_pattern
+from intone_plugins.readers.scanning import Scanner
 
 _LONGEST_BLOCK = 20_000  # characters that are held; a longer block leaves in several
 _MOST_NOTES = 200  # blocks that wait for the end of a sentence
@@ -68,8 +68,8 @@ class Page:
         self._raised_links = 0
         self._scanner: Scanner | None = None
         urls, skips_emoji = settings.urls or "keep", settings.emoji == "skip"
-        if urls != "keep" or skips_emoji:
-            self._scanner = Scanner(urls, trigger_pattern("", urls != "keep", skips_emoji))
+        if urls != "keep" or skips_emoji or settings.actions == "skip":
+            self._scanner = Scanner(settings, urls, skips_emoji)
 
     def feed(self, piece: str) -> list[Block]:
         # The parser would change these two, and with them the length of the text.

@@ -4,6 +4,7 @@ import sys
 
 from intone.events import Event
 from intone.settings import Settings
+from intone_plugins.readers.asides import SUPERSCRIPTS
 from intone_plugins.readers.markdown.emphasis import Run, pair, read_run
 from intone_plugins.readers.markdown.held import Held, Marker, Pipe, Row, spoken
 from intone_plugins.readers.markdown.replacing import AFTER_LINK_TEXT, RUN
@@ -30,7 +31,7 @@ class Inline(Tags):
             "]": self._close_bracket,
             "|": self._pipe,
         }
-        self._trigger = self._triggers("\\`*_~[]<&|$【\ue200")
+        self._trigger = self._triggers("\\`*_~[]<&|$【\ue200" + SUPERSCRIPTS)
         self.unread = ""
         """Text of the block that is scanned with the next, since each scan has its cost."""
         self._held: list[Held] = []
@@ -46,11 +47,9 @@ class Inline(Tags):
         """Whether a block has ended inside an element that is left out."""
         return self._resume is not None
 
-    def begin(self, offset: int, row: bool) -> None:
-        """A block starts at this offset. A line end parts it from the last, which is context."""
-        self._text = self._text[1 - CONTEXT :] + "\n"
-        self._done = len(self._text)
-        self._base = offset - self._done
+    def begin(self, offset: int, row: bool = False) -> None:
+        """A block starts at this offset."""
+        super().begin(offset)
         self._row = Row() if row else None
 
     def read(self, final: bool = False) -> None:

@@ -4,6 +4,7 @@ from functools import cache
 
 from intone.events import Break, Chapter, Text
 from intone.settings import Settings
+from intone_plugins.readers.asides import SUPERSCRIPTS
 from intone_plugins.readers.headings import (
     LONGEST_HEADING,
     after_label,
@@ -23,6 +24,7 @@ _UP_TO_STOP = r"(?:[^.!?…\n]|[.!?…][\"”’»«_.!?]*+(?! +\S))*+"
 _FIRST_WORDS = r"[-–—]? ?[^\W\d_]*+(?: [^\W\d_]*+)?"
 _INDENT = r"[ \t\f\ufeff]*+"
 _LINE = r"[^\n]*"
+_MARKS = "\n_[†‡" + SUPERSCRIPTS
 _LINE_OF_PROSE = 55
 _STANZA = 6  # lines, at most, decide whether it is one
 
@@ -59,7 +61,7 @@ class Layout(Gutenberg):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._handlers["\n"] = self._line_ends
-        self._in_prose = self._trigger = self._triggers(f"_[†‡\n{HYPHENS}", _conditions())
+        self._in_prose = self._trigger = self._triggers(_MARKS + HYPHENS, _conditions())
         self._resume = self._line_starts
         self._next_chapter = 1
         self._verse_end: int | None = None  # the offset of the end of its last line
@@ -73,7 +75,7 @@ class Layout(Gutenberg):
             else:
                 self._end_verse_line(index)
         elif line and self._opens_stanza(earlier, line, index):
-            self._trigger = self._triggers("_[†‡\n")
+            self._trigger = self._triggers(_MARKS)
             self._end_verse_line(index)
         elif end := self._join_pages(index, line):
             return end
