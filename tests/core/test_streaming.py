@@ -21,7 +21,7 @@ FRAGMENTS = [
     *[". "] * 4,
     *"""... . . ! ? ; : , … 。 " “ ” « » ' ( ) [0] — - ¿ :) 😀 & < e\u0301""".split(),
     *["\n", "\n", "\n\n", "\r\n", "\r", "\t", "\x00", "\ufeff", "\ud800", "- ", "x" * 47],
-    *["\u200b", "\u200d", "ﬁ", "•", "¡", "Hallo", "OK", "👩\u200d🚀", "📁", "up.The"],
+    *["\u200b", "\u200d", "ﬁ", "•", "¡", "Hallo", "OK", "👩\u200d🚀", "📁", "up.The", "\n• • •\n"],
 ]
 prose = st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join)
 FRONTEND = Frontend()

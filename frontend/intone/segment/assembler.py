@@ -18,7 +18,6 @@ from intone.segment.markup_queue import MarkupQueue
 from intone.segment.offset_map import OffsetMap
 from intone.segment.segmenter import Segmenter
 
-UNSPEAKABLE = RESPELLED
 _EMOJI = re.compile(f"[{EMOJI}]")
 _MOST_UNSPOKEN = 50  # for one sentence; more would not change its feeling
 

@@ -26,8 +26,8 @@ RESPELLED = re.compile(
 
 _LIGATURE = re.compile(f"[{_LIGATURES}]")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_ORNAMENTS = "•·∙⋅‣◦●○◆◇◊■□▪▫★☆✦✧✱✲✳✴✶✻✽❖❧❦☙∗⁎⁕※§─━═—–―~#*_=+⁂-"
-_SCENE = re.compile(rf"(?:[{_ORNAMENTS}][^\S\n]*){{3,}}|[⁂❦❧☙❖◆◊]\s*")
+ORNAMENTS = "•·∙⋅‣◦●○◆◇◊■□▪▫★☆✦✧✱✲✳✴✶✻✽❖❧❦☙∗⁎⁕※§─━═—–―~#*_=+⁂-"
+_SCENE = re.compile(rf"(?:[{ORNAMENTS}][^\S\n]*){{3,}}|[⁂❦❧☙❖◆◊]\s*")
 
 
 def may_need_respelling(text: str) -> bool:
@@ -55,6 +55,6 @@ def is_scene_break(text: str) -> bool:
 def is_speakable(text: str) -> bool:
     """Whether it has a letter, a digit, or a sign with a name of its own, as an emoji or `€`."""
     return _LETTER_OR_DIGIT.search(text) is not None or any(
-        category(each) in ("So", "Sc", "Sm") and not each.isascii() and each not in _ORNAMENTS
+        category(each) in ("So", "Sc", "Sm") and not each.isascii() and each not in ORNAMENTS
         for each in text
     )

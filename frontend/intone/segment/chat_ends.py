@@ -87,9 +87,10 @@ def ends_without_space(span: Span, rules: SplittingRules) -> bool | None:
     if word.lower() in rules.starters:
         return len(words) > 1 or not last[0].isdigit()  # not a list's number
     # `nach.Morgen wird` is prose, and `os.Path`, `fmt.Println` and `React.Component` are not.
-    is_word = (last.islower() or rules.capitalized_nouns) and last.isalpha() and _VOWEL(last)
-    is_word = is_word and (len(last) > 2 or last in rules.starters or last in rules.leads)
-    return bool(is_word) and len(words) >= _CLAUSE and after["rest"][:1] in tuple(" ,!?")
+    if not (last.isalpha() and (last.islower() or rules.capitalized_nouns) and _VOWEL(last)):
+        return False
+    is_word = len(last) > 2 or last in rules.starters or last in rules.leads
+    return is_word and len(words) >= _CLAUSE and after["rest"][:1] in tuple(" ,!?")
 
 
 def _may_be_abbreviated(word: str, rules: SplittingRules) -> bool:

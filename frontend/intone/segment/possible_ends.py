@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from intone.segment.characters import EMOJI, EMOJI_JOINTS
+from intone.segment.characters import EMOJI, EMOJI_JOINTS, ORNAMENTS
 from intone.segment.splitting_rules import Script
 
 LOOK_BACK = 80
@@ -44,7 +44,7 @@ def candidates(scripts: tuple[Script, ...]) -> re.Pattern[str]:
         r"|(?<=\w[.!?])[\"”’»«]?+(?=(?P<blank_line>(?:\r?\n){2,8}+ {0,8}+)\S)"
     )
     wrap = (
-        rf"(?:(?<=\r)\n)?+[ \t]*+[{lower}]"
+        rf"(?<![ \t{ORNAMENTS}].)(?:(?<=\r)\n)?+[ \t]*+[{lower}]"
         rf"|(?<=[^{LINE_ENDS}]{{{SHORT_LINE}}}[\w,;][\r\n])(?<!_.)(?:(?<=\r)\n)?+[\"“„«]?[{upper}]"
     )
     return re.compile(

@@ -11,7 +11,7 @@ from intone.segment.language_detection import NOT_LATIN
 from intone.segment.language_tracking import LanguageTracker
 from intone.segment.opening import Opening
 from intone.segment.possible_ends import LOOK_BACK, candidates
-from intone.segment.sentence_ends import ends_sentence, line_ends
+from intone.segment.sentence_ends import ends_sentence, is_foreign_mark, line_ends
 
 LONGEST_SENTENCE = 1000
 """A run of this many characters with no sentence end is cut at a clause, or else a space."""
@@ -172,7 +172,9 @@ class Segmenter:
                     return place
             elif candidate is None:
                 break
-            elif self._atomic and self._atomic_end(at) > at:
+            elif (self._atomic and self._atomic_end(at) > at) or (
+                not self._is_latin and is_foreign_mark(text, start, at, self._tracker)
+            ):
                 self._scanned = at + 1
             elif verdict := ends_sentence(text, start, candidate, final, self._tracker):
                 end = candidate.end()

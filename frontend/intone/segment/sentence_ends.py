@@ -77,7 +77,7 @@ def ends_sentence(
         span = Span(text, start, at, end, candidate.endpos, final)
         if kind == "emoji":
             return ends_at_emoji(span, candidate[0], rules)
-        return _is_stop(text, start, at, tracker) and ends_without_space(span, rules)
+        return ends_without_space(span, rules)
     elif kind == "tail" and _ONLY_SPACES(text, candidate.end(), candidate.endpos):
         return final or None
     else:
@@ -102,12 +102,10 @@ def ends_sentence(
         return None
 
 
-def _is_stop(text: str, start: int, at: int, tracker: LanguageTracker) -> bool:
+def is_foreign_mark(text: str, start: int, at: int, tracker: LanguageTracker) -> bool:
     """A script's own question mark asks only in a sentence that has its letters."""
-    if text[at] in ".!?":
-        return True
     owners = [script for script in tracker.scripts if text[at] in script.question_marks]
-    return not owners or any(script.words.search(text, start, at) for script in owners)
+    return bool(owners) and not any(script.words.search(text, start, at) for script in owners)
 
 
 class _NotYet(Exception):
@@ -179,10 +177,9 @@ class _Place:
 
     def ends_at_stop(self, at: int, stop: str, tail: str) -> bool:
         text, start = self.text, self.start
-        if not _is_stop(text, start, at, self.tracker):
-            return False
         before = text[max(start, at - 40) : at]
         if at == start or not before.strip(_WORD_OPENERS + ". "):
+            self.wait_for(self.following.end() + 3)  # for all of its tail
             return False  # as in "... and then"
         word = "" if before[-1].isspace() else before.rsplit(None, 1)[-1].lstrip(_WORD_OPENERS)
         if stop == "." and word and not tail:

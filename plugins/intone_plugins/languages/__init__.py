@@ -16,7 +16,7 @@ _HERE = Path(__file__).parent
 @cache
 def load_language(code: str) -> "Language":
     from intone.language import Language
-    from intone.segment.splitting_rules import Script, SplittingRules
+    from intone.segment import Script, SplittingRules
     from intone_lexica import Lexicon
 
     with (_HERE / code / "words.toml").open("rb") as file:
