@@ -12,7 +12,7 @@ from intone.stream import Item
 
 _DEFAULTS = {"from_": "markdown", "styles": "assistant"}
 _AUDIO_TAG_MODELS = ("eleven_v3", "eleven_v4")
-_TEXT_FIELDS = ("text", "transcript")
+_INLINE_TAG = re.compile(r"<[^>]*> ?")
 _AZURE_STYLE = re.compile(r"</?mstts:express-as\b[^>]*>")
 
 
@@ -80,7 +80,10 @@ class Utterance:
         if frontend.writer.extension != ".jsonl":
             return cls(item.request)
         fields = json.loads(item.request)
-        return cls(next(fields.pop(name) for name in _TEXT_FIELDS if name in fields), fields)
+        if "contents" in fields:  # Gemini's, whose older models would speak a <short pause>
+            part = fields["contents"][0]["parts"][0]
+            return cls(_INLINE_TAG.sub("", part["text"]), part)
+        return cls(fields.get("transcript") or fields["text"], fields)
 
     def generation_config(self, own: Mapping[str, Any]) -> dict[str, Any]:
         """Cartesia's controls, relative to the agent's own."""
