@@ -81,9 +81,9 @@ class Accepting:
         if name == "mark":
             name, renamed = dialect.mark
             attributes = {renamed if k == "name" else k: v for k, v in attributes.items()}
-        elif name == "break" and (longest := dialect.longest_break_ms):
-            if (milliseconds(attributes.get("time", "")) or 0) > longest:
-                attributes = attributes | {"time": f"{longest}ms"}
+        longest = name == "break" and dialect.longest_break_ms
+        if longest and (milliseconds(attributes.get("time", "")) or 0) > longest:
+            attributes = attributes | {"time": f"{longest}ms"}
         declarations = {
             f"xmlns:{prefix}": namespace
             for prefix, namespace in tag.undeclared

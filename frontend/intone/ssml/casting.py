@@ -52,7 +52,7 @@ class Cast:
             if speller is not self._narrator and not self._in_root:
                 own = [self._in_narration(piece, stretch, home) for piece in own]
             if pieces and own:
-                own[0] = own[0]._replace(apart=True)
+                own[0].apart = True
             pieces += own
         return pieces
 
@@ -78,4 +78,4 @@ class Cast:
         narrator = self._narrator.voicing(stretch.lang, home).voice
         if voice == narrator or piece.shared[: len(voice)] != voice:
             return piece
-        return piece._replace(shared=narrator + piece.shared[len(voice) :] + voice)
+        return replace(piece, shared=narrator + piece.shared[len(voice) :] + voice)

@@ -12,10 +12,8 @@ _HOLDER = len("<t></t>")
 
 
 def _common(old: Elements, new: Elements) -> int:
-    count = 0
-    for left, right in zip(old, new, strict=False):
-        if left is not right and left != right:
-            break
+    count, most = 0, min(len(old), len(new))
+    while count < most and (old[count] is new[count] or old[count] == new[count]):
         count += 1
     return count
 
@@ -39,11 +37,12 @@ class Room:
         """Count a sentence in, unless it would pass the limit."""
         size, characters, voices = self.bytes + 1, self._characters + 1, self._voices
         opened, holder = self._open, self._holder
-        for shared, runs, apart in pieces:
+        for piece in pieces:
+            shared = piece.shared
             new = shared[_common(opened, shared) :] if shared != opened else ()
             opened = shared
             around: Elements = ()
-            for inner, content in runs:
+            for inner, content in piece.runs:
                 new += inner[_common(around, inner) :] if around else inner
                 around = inner
                 if isinstance(content, str):
@@ -59,8 +58,8 @@ class Room:
                 size += added[0]
                 characters += added[1]
                 voices += element.name == "voice"
-            size += apart
-            characters += apart
+            size += piece.apart
+            characters += piece.apart
         spoken, limit = self._text + 1 + measure(text)[1], self._limit
         if (
             size > limit.bytes
@@ -90,50 +89,49 @@ class Draft:
         self._xml = self._file.__enter__()
         self._entered: list[AbstractContextManager[None]] = []
         self._open: Elements = ()
-        self._enter((root,))
+        self._move(0, (root,))
         if bare:
             self.take()
 
     def add(self, pieces: list[Piece]) -> None:
-        write, entered = self._xml.write, self._entered
+        write, move = self._xml.write, self._move
         first = True
-        for shared, runs, apart in pieces:
-            kept = len(shared)
-            if shared != self._open:
-                kept = _common(self._open, shared)
-                self._leave(kept + 1)
-            if first or apart or (self._spread and all(each.name != "s" for each in shared[:kept])):
+        for piece in pieces:
+            shared = piece.shared
+            kept = len(shared) if shared == self._open else _common(self._open, shared)
+            if kept < len(self._open):
+                move(kept + 1, ())
+            if (
+                first
+                or piece.apart
+                or (self._spread and all(each.name != "s" for each in shared[:kept]))
+            ):
                 write(self._next_gap)
                 self._next_gap, self._empty, first = self._gap, False, False
             if kept < len(shared):
-                self._enter(shared[kept:])
+                move(kept + 1, shared[kept:])
             self._open = shared
-            depth = len(entered)
+            depth = len(shared) + 1
             around: Elements = ()
-            for inner, content in runs:
-                if around:
-                    kept = _common(around, inner)
-                    self._leave(depth + kept)
-                    self._enter(inner[kept:])
-                else:
-                    self._enter(inner)
+            for inner, content in piece.runs:
+                kept = _common(around, inner) if around else 0
+                move(depth + kept, inner[kept:])
                 around = inner
                 write(content if isinstance(content, str) else content.node())
-            self._leave(depth)
+            move(depth, ())
 
-    def _enter(self, elements: Elements) -> None:
-        for element in elements:
-            context = self._xml.element(element.name, element.attributes)
-            context.__enter__()
-            self._entered.append(context)
-            if element.content:
-                node = element.node()
-                self._xml.write(node.text, *node)
-
-    def _leave(self, depth: int) -> None:
+    def _move(self, depth: int, elements: Elements) -> None:
+        """End all but the outermost elements, as many as `depth`, and start those."""
         entered = self._entered
         while len(entered) > depth:
             entered.pop().__exit__(None, None, None)
+        for element in elements:
+            context = self._xml.element(element.name, element.attributes or None)
+            context.__enter__()
+            entered.append(context)
+            if element.content:
+                node = element.node()
+                self._xml.write(node.text, *node)
 
     def take(self) -> str:
         """What was added since the last call."""
@@ -142,11 +140,11 @@ class Draft:
 
     def finish(self) -> str:
         """What was not yet taken, and the end of the document."""
-        self._leave(1)
+        self._move(1, ())
         if not self._empty:
             self._xml.write(self._edge)
         inside = self.take() if self._bare else None
-        self._leave(0)
+        self._move(0, ())
         self._file.__exit__(None, None, None)
         return self._written() if inside is None else inside
 

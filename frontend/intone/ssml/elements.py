@@ -1,7 +1,6 @@
 """What a sentence is spelled in: elements for lxml to write, and runs of text inside them."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from xml.parsers import expat
 
 from lxml import etree
@@ -22,7 +21,15 @@ class Element:
     attributes: dict[str, str] = field(default_factory=dict)
     identity: object = None  # tells apart neighbours that are spelled alike
     content: str = ""  # XML at its start
-    _size: tuple[int, int] | None = field(default=None, compare=False, repr=False)
+    _size: tuple[int, int] | None = field(default=None, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Element)
+            and self.identity == other.identity
+            and self.name == other.name
+            and self.attributes == other.attributes
+        )
 
     def node(self) -> "etree._Element":
         try:
@@ -51,7 +58,8 @@ Run = tuple[Elements, str | Element]
 """Text or an empty element, with the elements that it stands in, outermost first."""
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     """A sentence, or something that stands between sentences."""
 
     shared: Elements  # these stay open for as long as the next piece has them too

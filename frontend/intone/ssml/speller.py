@@ -13,7 +13,7 @@ from intone.ssml.dialect import Dialect
 from intone.ssml.elements import Element, Elements, Piece, Run
 from intone.ssml.expression import prosody_speller, style_element
 from intone.ssml.voicing import Voicing
-from intone.write import Span, spoken_parts
+from intone.write import Span, StylePicker, spoken_parts
 
 _CLOSERS = " \"'”’»«“)]%"
 _OUR_MARK = re.compile(r"\d+-\d+")
@@ -26,6 +26,7 @@ class Speller:
         self._dialect = dialect
         self._prepare = dialect.prepare
         self._marks = settings.marks and "mark" in dialect.tags
+        self._paragraphs = "p" in dialect.tags
         self._prosody = prosody_speller(dialect)
         self._accepting = Accepting(dialect)
         self.voicing = lru_cache(maxsize=256)(partial(Voicing, dialect, settings, voice))
@@ -44,10 +45,14 @@ class Speller:
             if not sentence.text or any(edge.tag.authored for edge in sentence.markup):
                 return self._as_authored(sentence, spans, voicing, marked)
             runs = self._accepting.runs(spans)
-        runs = self._expressed(sentence, runs, voicing, voicing.s + voicing.lang)
+        outer = voicing.s + voicing.lang
+        if sentence.prosody is not FLAT or sentence.parts or voicing.styles:
+            runs = self._expressed(sentence, runs, voicing, outer)
+        else:
+            runs = _inside(outer, runs)
         if marked:
             runs.insert(0, (voicing.s, self._mark(sentence)))
-        shared = voicing.voice + paragraph if "p" in self._dialect.tags else voicing.voice
+        shared = voicing.voice + paragraph if self._paragraphs else voicing.voice
         if sentence.pause_ms and (pause := _pause(self._dialect, int(sentence.pause_ms))):
             if self._dialect.inner_break is None:
                 return [Piece(shared, [((), pause)]), Piece(shared, runs)]
@@ -66,30 +71,44 @@ class Speller:
         least = self._dialect.least_prosody
         if least == "sentence" and not is_whole(sentence):
             return _inside(outer, runs)
-        if not (sentence.parts and least == "part" and (parts := spoken_parts(sentence))):
-            ours = self._delivery(sentence, None, sentence.prosody, voicing, styled)
-            return self._within(outer, ours, runs)
-        deliveries = [
-            (self._delivery(sentence, part, part.prosody, voicing, styled), part.end)
-            for part in parts
-        ]
+        styles = voicing.styles if styled else None
+        deliveries: list[tuple[Elements, int]] = []  # each with where it ends
+        if sentence.parts and least == "part" and (styles or _has_prosody(sentence)):
+            for part in spoken_parts(sentence):
+                ours = self._delivery(sentence, part, part.prosody, styles)
+                if deliveries and deliveries[-1][0] == ours:
+                    deliveries.pop()
+                deliveries.append((ours, part.end))
+        if len(deliveries) > 1:
+            return self._in_parts(sentence.text, deliveries, outer, runs)
+        if deliveries:
+            return self._within(outer, deliveries[0][0], runs)
+        return self._within(outer, self._delivery(sentence, None, sentence.prosody, styles), runs)
+
+    def _in_parts(
+        self, text: str, deliveries: list[tuple[Elements, int]], outer: Elements, runs: list[Run]
+    ) -> list[Run]:
         found: list[Run] = []
-        done = 0
-        for ours, alike in groupby(deliveries, lambda each: each[0]):
-            *_, (_, end) = alike
-            # The space between two parts belongs to neither.
-            words = sentence.text[done:end]
-            space, runs = _split(runs, len(words) - len(words.lstrip(" ")), False)
-            inner, runs = _split(runs, len(words.strip(" ")), end == len(sentence.text))
-            found += _inside(outer, space) + self._within(outer, ours, inner)
-            done += len(words.rstrip(" "))
+        start = done = 0
+        for ours, end in deliveries:
+            if ours:
+                # The space between two parts belongs to neither.
+                words = text[start:end].lstrip(" ")
+                if end - len(words) > done:
+                    plain, runs = _split(runs, end - len(words) - done)
+                    found += _inside(outer, plain)
+                size = len(words.rstrip(" "))
+                inner, runs = _split(runs, size) if end < len(text) else (runs, [])
+                found += self._within(outer, ours, inner)
+                done = end - len(words) + size
+            start = end
         return found + _inside(outer, runs)
 
     def _delivery(
-        self, sentence: Sentence, part: Part | None, plan: Prosody, voicing: Voicing, styled: bool
+        self, sentence: Sentence, part: Part | None, plan: Prosody, styles: StylePicker | None
     ) -> Elements:
         prosody = () if plan is FLAT else self._prosody(plan)
-        if voicing.styles and styled and (picked := voicing.styles.pick(sentence, part)):
+        if styles and (picked := styles.pick(sentence, part)):
             return (style_element(*picked), *prosody)
         return prosody
 
@@ -181,10 +200,14 @@ def _inside(outer: Elements, runs: list[Run]) -> list[Run]:
     return [(outer + inner, content) for inner, content in runs]
 
 
-def _split(runs: list[Run], size: int, to_the_end: bool) -> tuple[list[Run], list[Run]]:
+def _has_prosody(sentence: Sentence) -> bool:
+    return sentence.prosody is not FLAT or any(part.prosody is not FLAT for part in sentence.parts)
+
+
+def _split(runs: list[Run], size: int) -> tuple[list[Run], list[Run]]:
     """The runs of the first `size` characters, and the rest."""
     for at, (inner, content) in enumerate(runs):
-        if not size and not to_the_end:
+        if not size:
             return runs[:at], runs[at:]
         if isinstance(content, str):
             if size < len(content):

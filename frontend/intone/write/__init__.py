@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from intone.data import Sentence
 from intone.registry import installed
 from intone.settings import Settings
+from intone.write.cutting import cut, spoken_parts, stretches
 from intone.write.dividing import divide
 from intone.write.limits import Limit, measure
-from intone.write.scales import Scale, as_planned
 from intone.write.markup import INDIVISIBLE, Span, is_partial, is_wordless, milliseconds, spans
-from intone.write.cutting import cut, spoken_parts, stretches
+from intone.write.scales import Scale, as_planned
 from intone.write.vendor_styles import Style, StylePicker
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "is_wordless",
     "measure",
     "milliseconds",
+    "requests_of",
     "spans",
     "spoken_parts",
     "stretches",
@@ -81,6 +83,19 @@ class Writer(Protocol):
     def document(self, batches: Batches) -> Iterator[str]:
         """The pieces of one whole text. A file ends it with a line end, if it lacks one."""
         return (f"{request}\n" for request in self.requests(batches))
+
+
+def requests_of(sentence: Sentence, bodies: list[tuple[str, list[Sentence]]]) -> list[Request]:
+    """One sentence's requests, from each body and the stretches that it speaks."""
+    if len(bodies) == 1:
+        return [Request(bodies[0][0], sentence)]
+    found = []
+    for body, (first, *rest) in bodies:
+        text = " ".join(each.text for each in (first, *rest))
+        found.append(
+            Request(body, replace(first, text=text, markup=(), parts=()) if rest else first)
+        )
+    return found
 
 
 def dialect_for(settings: Settings) -> Any:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from intone.data import Edge, Part, Sentence, Tag
 from intone.write.markup import INDIVISIBLE, is_wordless
@@ -115,35 +115,44 @@ def spoken_parts(sentence: Sentence) -> list[Part]:
     They cover the text and each holds a word. None ends inside a `sub` or the like, and each has
     its feeling as `alone`.
     """
-    if not sentence.parts:
-        return []
-    text = sentence.text
-    has_speech = any(part.role == "speech" for part in sentence.parts)
-    ends = [(part, part.end) for part in sentence.parts]
-    unclaimed = Part(0, 0, prosody=sentence.prosody, alone=sentence)  # what a stage left between
+    text, markup = sentence.text, sentence.markup
     found: list[Part] = []
     done = 0
-    for part, end in (
-        *(each for pair in ends for each in ((unclaimed, pair[0].start), pair)),
-        (unclaimed, len(text)),
-    ):
-        if end <= done or (end := _outside_elements(sentence, min(end, len(text)))) <= done:
+    parts = _covering(sentence)
+    has_speech = "speech" in [part.role for part in parts]
+    for part in parts:
+        end = part.end
+        # The comma in `"No", he said` stays with the word before it.
+        while end < len(text) and text[end] in ",.;:!?…" and text[end - 1] != " ":
+            end += 1
+        if markup:
+            end = _outside_elements(sentence, end)
+        if end <= done:
             continue
         if not is_wordless(text[done:end]):
             is_tag = has_speech and part.role != "speech"
             alone = part.alone or (_SPEECH_TAG if is_tag else sentence)
-            found.append(
-                Part(done if found else 0, end, part.role, part.manner, part.prosody, alone)
-            )
+            start = done if found else 0
+            found.append(Part(start, end, part.role, part.manner, part.prosody, alone))
         elif found:
             found[-1].end = end
         done = end
-    for before, after in pairwise(found):
-        # The comma in `"No", he said` stays with the word before it.
-        while text[after.start] in ",.;:!?…" and text[after.start - 1] != " ":
-            if _outside_elements(sentence, after.start + 1) != after.start + 1:
-                break
-            before.end = after.start = after.start + 1
+    return found
+
+
+def _covering(sentence: Sentence) -> list[Part]:
+    """Its parts, and one like the sentence for any text that a stage left between them."""
+    found = []
+    done, size = 0, len(sentence.text)
+    for part in sentence.parts:
+        if part.start > done:
+            found.append(
+                Part(done, min(part.start, size), prosody=sentence.prosody, alone=sentence)
+            )
+        found.append(part if part.end <= size else replace(part, end=size))
+        done = part.end
+    if found and done < size:
+        found.append(Part(done, size, prosody=sentence.prosody, alone=sentence))
     return found
 
 

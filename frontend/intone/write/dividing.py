@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from intone.data import FLAT, Edge, Part, Sentence
-from intone.write.markup import INDIVISIBLE, is_wordless
 from intone.write.cutting import Atom, Cutter, continuation, with_spoken_parts
+from intone.write.markup import INDIVISIBLE, is_wordless
 
 Fits = Callable[[Sentence, bool], bool]
 """Whether a part fits in a request, with or without our mark."""

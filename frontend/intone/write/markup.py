@@ -12,6 +12,7 @@ INDIVISIBLE = TEXT_ONLY | {"audio", "token", "w"}
 """Cutting one of these in two would speak it twice, or change what it says."""
 
 _ALWAYS_EMPTY = frozenset({"break", "mark"})
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _TIME = re.compile(r"\+?(\d{0,12}\.?\d{1,12})(m?)s")
 _READ_AS_WORDS = frozenset("&%‰#@§")  # punctuation to Unicode
 
@@ -50,7 +51,7 @@ def spans(sentence: Sentence, accepts: Callable[[Tag], bool] = lambda tag: True)
 
 def is_wordless(text: str) -> bool:
     """Whether it is punctuation alone, which some synthesizers refuse and others read by name."""
-    return not text[:1].isalnum() and all(
+    return not _ALPHANUMERIC.search(text) and all(
         unicodedata.category(each).startswith(("P", "Z", "Cf")) and each not in _READ_AS_WORDS
         for each in text
     )
@@ -60,7 +61,7 @@ def is_partial(tag: Tag, sentence: Sentence) -> bool:
     """Whether some of the sentence's words stand outside the tag."""
     text = sentence.text
     return any(
-        any(map(str.isalnum, text[:offset] if opens else text[offset:]))
+        _ALPHANUMERIC.search(text[:offset] if opens else text[offset:])
         for offset, each, opens in sentence.markup
         if each is tag
     )

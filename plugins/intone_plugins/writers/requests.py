@@ -2,20 +2,31 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from math import inf
+from operator import add, le
 from typing import NamedTuple
 
 from intone import IntoneError, Sentence
 from intone.settings import Settings
-from intone.write import Batches, Limit, Request, Writer, dialect_for, divide, measure, stretches
+from intone.write import (
+    Batches,
+    Limit,
+    Request,
+    Writer,
+    dialect_for,
+    divide,
+    measure,
+    requests_of,
+    stretches,
+)
 from intone_plugins.writers.delivery import Delivering, Delivery
 from intone_plugins.writers.json_dialect import JsonDialect
 from intone_plugins.writers.transcript import Transcribing, Transcript
 
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
 _LONGEST_PLAIN_LINE = Limit(characters=100_000)  # so that an endless paragraph flows out
+_AS_JSON = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Size(NamedTuple):
@@ -25,7 +36,7 @@ class _Size(NamedTuple):
     line: float = 0  # bytes of the whole request
 
     def plus(self, other: "_Size") -> "_Size":
-        return _Size(*map(sum, zip(self, other, strict=True)))
+        return _Size(*map(add, self, other))
 
 
 class RequestWriter(Writer):
@@ -57,14 +68,11 @@ class RequestWriter(Writer):
             self.each([Sentence("a", 0, 1, "en")])  # fail before any input is read
 
     def paired(self, sentences: list[Sentence], first_lang: str | None = None) -> list[Request]:
-        found = []
-        for sentence in sentences:
-            packed = list(self._packed([sentence]))
-            for line, held in packed:
-                text = " ".join(each.text for each in held)
-                stretch = held[0] if len(held) == 1 else replace(held[0], text=text, parts=())
-                found.append(Request(line, sentence if len(packed) == 1 else stretch))
-        return found
+        return [
+            request
+            for sentence in sentences
+            for request in requests_of(sentence, list(self._packed([sentence])))
+        ]
 
     def requests(self, batches: Batches, first_lang: str | None = None) -> Iterator[str]:
         return (line for line, _ in self._packed(chain.from_iterable(batches)))
@@ -119,7 +127,7 @@ class RequestWriter(Writer):
     def _size(self, text: str, said: Transcript) -> _Size:
         size, characters = measure(text)
         silence = said.silence_ms / 1000 * self._dialect.characters_per_pause_second
-        written = json.dumps(text, ensure_ascii=False)[1:-1] if self._is_json else text
+        written = _AS_JSON(text)[1:-1] if self._is_json else text
         return _Size(size + silence, characters + silence, said.pauses, measure(written)[0])
 
     def _size_alone(self, delivery: Delivery, said: Transcript) -> _Size:
@@ -129,7 +137,7 @@ class RequestWriter(Writer):
         return size._replace(line=measure(self._delivering.line(delivery, said.text))[0])
 
     def _fits(self, size: _Size) -> bool:
-        return all(each <= most for each, most in zip(size, self._most, strict=True))
+        return all(map(le, size, self._most))
 
     def _fits_alone(self, part: Sentence, marked: bool) -> bool:
         return self._fits(self._size_alone(*self._spelled(part)))
