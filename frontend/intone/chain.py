@@ -24,6 +24,7 @@ from intone.read.readers import AUTO, PLAIN, reader_kind
 from intone.registry import blaming, failure, installed
 from intone.segment.assembler import Assembler
 from intone.settings import Settings
+from intone.spell import SpellingOut
 from intone.stages import CheckedStage, check_sentence
 from intone.words.loaded_languages import LoadedLanguages
 from intone.words.word_table import table_of
@@ -51,6 +52,7 @@ class Chain:
         languages: LoadedLanguages,
         classifying: Classifying,
         styles: Mapping[str, Style],
+        spells_out: bool,
     ) -> None:
         self.settings = settings
         self.languages = languages
@@ -69,6 +71,7 @@ class Chain:
         if self.steps.index("prosody") < self.steps.index("classify"):
             raise IntoneError("stages: list prosody too, and after classify")
         self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
+        self.spelling = SpellingOut(languages.knows, languages.language) if spells_out else None
         self.pacing = Pacing(settings)
         self._styles_checked = False
         self._noticed: set[str] = set()
@@ -224,6 +227,8 @@ class Run:
                 known = [each for run, own in fresh.items() for each in run._run_stage(step, own)]
         if chain.pronouncing:
             chain.pronouncing.process(sentences)
+        if chain.spelling:
+            chain.spelling.process(sentences)
         chain.pacing.process(sentences)
 
     @staticmethod

@@ -42,8 +42,9 @@ class Frontend:
             else Classifying(settings)
         )
         self.writer = writer_for(settings)
+        spells_out = self.writer.spells_out if settings.spell_out is None else settings.spell_out
         self._chain = Chain(
-            settings, self.languages, self._classifying, load_styles(settings.styles)
+            settings, self.languages, self._classifying, load_styles(settings.styles), spells_out
         )
 
     def with_options(self, **options: Any) -> "Frontend":

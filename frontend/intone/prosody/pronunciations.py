@@ -4,10 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from unicodedata import normalize
 
-from intone.data import Edge, Sentence, Tag
-
-# SSML allows only text inside these.
-_TEXT_ONLY = {"sub", "phoneme", "say-as", "desc"}
+from intone.data import Sentence, Tag
+from intone.spell.enclosing import enclose
 
 
 class Pronouncing:
@@ -26,18 +24,7 @@ class Pronouncing:
     def process(self, sentences: Sequence[Sentence]) -> None:
         for sentence in sentences:
             for found in self._pattern.finditer(sentence.text):
-                start, end = found.span()
-                before = tuple(edge for edge in sentence.markup if edge.offset <= start)
-                after = sentence.markup[len(before) :]
-                depth = sum(1 if e.opens else -1 for e in before if e.tag.name in _TEXT_ONLY)
-                if depth == 0 and not (after and after[0].offset < end):
-                    tag = Tag(*self._elements[found[0]])
-                    sentence.markup = (
-                        *before,
-                        Edge(start, tag, True),
-                        Edge(end, tag, False),
-                        *after,
-                    )
+                enclose(sentence, *found.span(), Tag(*self._elements[found[0]]))
 
 
 def _element(entry: Mapping[str, str]) -> tuple[str, dict[str, str]]:
