@@ -46,7 +46,6 @@ MARKED = {
         "Well... maybe not.| Wait...| Nobody came.",
         "Oh dear! said the cat.| What now?!| Run.",
         "He won (twice!) Friday.| (It was luck.)| We left.",
-        "It is true.[0]| Nobody denies it.",
         "I got the job. 😀| We start on Monday. :)| See you.",
         "1. Open the lid.| 2. Pour the water.",
         "Go to gate 5.| Boarding starts now.",
@@ -94,6 +93,10 @@ MARKED = {
 def test_marked_ends(lang, marked, named):
     wanted = [" ".join(part.split()) for part in marked.split("|")]
     assert texts(marked.replace("|", ""), lang=lang if named else "auto") == wanted
+
+
+def test_a_footnote_mark_does_not_hide_a_stop():
+    assert texts("It is true.[3] Nobody denies it.") == ["It is true.", "Nobody denies it."]
 
 
 def test_a_semicolon_asks_only_in_greek():
