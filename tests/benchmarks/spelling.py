@@ -1,9 +1,10 @@
 """How many sentences of books and news are spelled out rightly, by model-labelled answers.
 
-python -m tests.benchmarks.spelling DATA
+python -m tests.benchmarks.spelling DATA [test|dev]
 
 An answer names its sentence by file and number. `written=spoken|also right` gives each form in
-it, and `~` says that it is also right as written. All else must stay as it is.
+it, and `~` says that it is also right as written. All else must stay as it is. The rules are tuned on
+`dev`. `test` was drawn after it by `sample`, without its sentences.
 """
 
 import csv
@@ -65,18 +66,23 @@ def sentences(path):
     else:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
             rows = [line.partition("\t")[0] for line in file][1:]
-    return [each for row in rows for each in _SENTENCE_END.split(" ".join(row.replace("_", " ").split()))]
+    return [
+        each
+        for row in rows
+        for each in _SENTENCE_END.split(" ".join(row.replace("_", " ").split()))
+    ]
 
 
-def sample(data, lang, held_out, size=60):
-    """A third from books, if there are any. Odd sentences are held out, even ones for tuning."""
+def sample(data, lang, held_out, size=60, without=()):
+    """A third from books, if there are any. Only sentences with odd numbers are `held_out`."""
     chance, drawn = random.Random(0), []
     for files, count in ((BOOKS[lang], size // 3), (NEWS[lang], size)):
         pools = [
             [
                 (name, number)
                 for number, text in enumerate(sentences(data / name))
-                if number % 2 == held_out and len(text) < 300 and CANDIDATE.search(text)
+                if number % 2 == held_out and (name, number) not in without
+                if len(text) < 300 and CANDIDATE.search(text)
             ]
             for name in files
         ]
@@ -101,12 +107,16 @@ def right_readings(text, answer):
     return [words("".join(reading)) for reading in product(*stretches, [text])]
 
 
-def scores(data):
+def answers(split):
+    with ANSWERS.open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [row for row in rows if row["split"] == split]
+
+
+def scores(data, split):
     """Counts by language: of sentences, of right ones, and of those right with no spelling out."""
     counts, wrong = {}, []
-    with ANSWERS.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    for row in rows:
+    for row in answers(split):
         text, lang = sentences(data / row["file"])[int(row["number"])], row["lang"]
         spoken, right = heard(_frontend(lang), text), right_readings(text, row["answer"])
         counts.setdefault(lang, Counter()).update(
@@ -122,8 +132,8 @@ def _frontend(lang):
     return Frontend(lang=lang, spell_out=True)
 
 
-def report(data):
-    counts, wrong = scores(data)
+def report(data, split="test"):
+    counts, wrong = scores(data, split)
     print(*wrong, sep="\n")
     counts["all"] = sum(counts.values(), Counter())
     print("| Language | Sentences | Right | Right as written |\n|---|---|---|---|")
@@ -133,4 +143,4 @@ def report(data):
 
 
 if __name__ == "__main__":
-    report(Path(sys.argv[1]))
+    report(Path(sys.argv[1]), *sys.argv[2:])

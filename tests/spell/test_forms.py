@@ -53,6 +53,7 @@ Unter Ludwig XIV. wuchs es → Unter Ludwig dem vierzehnten wuchs es
 Die 1980er Jahre → Die neunzehnhundertachtziger Jahre
 Dr. Weber kam z. B. spät → Doktor Weber kam zum Beispiel spät
 ES WAR SPÄT am Abend → Es war spät am Abend
+Ein 35-mm-Film von 1995-96 → Ein fünfunddreißig Millimeter-Film von neunzehnhundertfünfundneunzig bis sechsundneunzig
 Es stand 3:10 vor 1887 Zuschauern
 """,
     "es": """
@@ -66,7 +67,8 @@ La II Guerra Mundial → La segunda Guerra Mundial
 El Sr. Gil corrió 21 km → El señor Gil corrió veintiún kilómetros
 Eran 200 personas → Eran doscientas personas
 ERA DE NOCHE y llovía → Era de noche y llovía
-Mide 1,250 km
+-Sr. Gil, son 2.000.000 € → -señor Gil, son dos millones de euros
+Mide 1,250 km o 200 problemas
 """,
     "es-MX": "Son $1,250.50 → Son mil doscientos cincuenta pesos con cincuenta",
     "pt": """
@@ -77,6 +79,7 @@ Em 1º de maio de 1887 → Em primeiro de maio de mil oitocentos e oitenta e set
 A 2ª vez → A segunda vez
 D. Pedro II, no século XIX → dom Pedro segundo, no século dezenove
 A Dra. Lima viu 2 pessoas a 2 km → A doutora Lima viu duas pessoas a dois quilômetros
+De 3ª a 6ª, 80 km (50 mi) → De terça a sexta, oitenta quilômetros (cinquenta milhas)
 ERA UMA VEZ um rei → Era uma vez um rei
 """,
     "pt-PT": "São 16,50 € → São dezasseis euros e cinquenta cêntimos",
@@ -88,6 +91,7 @@ ERA UMA VEZ um rei → Era uma vez um rei
 Του 19ου αιώνα, η 3η φορά → Του δέκατου ένατου αιώνα, η τρίτη φορά
 Ο Β΄ Παγκόσμιος → Ο δεύτερος Παγκόσμιος
 Ο κ. Νίκου πήγε 3.000 χλμ. σε 4 μέρες → Ο κύριος Νίκου πήγε τρεις χιλιάδες χιλιόμετρα σε τέσσερις μέρες
+Τον 8ο μήνα του 1995 → Τον όγδοο μήνα του χίλια εννιακόσια ενενήντα πέντε
 ΗΤΑΝ ΑΡΓΑ το βράδυ → Ήταν αργά το βράδυ
 """,
 }

@@ -13,7 +13,7 @@ class Patterns:
 
     def __init__(self, named: Mapping[str, str], tables: Mapping[str, Iterable[str]]) -> None:
         self._named = {name: either(keys) for name, keys in tables.items()} | {
-            name: re.sub(r"\s*\n\s*", "", pattern) for name, pattern in named.items()
+            name: re.sub(r"\s*\n\s*", "", pattern.strip()) for name, pattern in named.items()
         }
         # Each is compiled when a text first needs it, since most texts need few.
         self.compiled: Callable[[str], re.Pattern[str]] = cache(self._compiled)
