@@ -101,6 +101,8 @@ REWRITTEN = [
     (r"It is $\frac{a+b}{2} \le \sqrt{x}$.", "It is (a + b) over 2 ≤ √x."),
     (r"Das ist \(3 \cdot 10^{8}\,\mathrm{km}\).", "Das ist 3 × 10 hoch 8 km."),
     (r"$x$, $2 + 2$, $90^\circ$, $1{,}000$, \boxed{5}", "x, 2 + 2, 90°, 1,000, 5"),
+    (r"$speed = \frac{dist}{t}$", "speed = dist / t"),
+    ("Sources\n[1]: https://a.org", "Sources"),
     ("$$\na\n- b\n+ c\n$$\n- d", "a − b + c d"),
     ("\\begin{aligned} a &= 1 \\\\\nb &= 2 \\end{aligned}", "a = 1, b = 2"),
     (r"A \[sic\] and $\frac{$", "A [sic] and frac"),

@@ -55,6 +55,7 @@ def test_cases(case):
         (f"{FULL}\n\n47\n\nthey came", f"{FULL} they came"),
         (f"{FULL}\nPage 3 of 9\n\fAnna came", f"{FULL} Anna came"),
         (f"{FULL}\n\n\fthey came", f"{FULL} they came"),
+        ("They went until\n\n12\n\n\fdusk", "They went until dusk"),
         ("Sie warteten auf den\n\n112\n\nBoten", "Sie warteten auf den Boten"),
         ("Se fue.¹ La casa² ardió,[3][4] dicen.†", "Se fue. La casa ardió, dicen."),
         ("The king[1] and his son[2] left", "The king and his son left"),
@@ -137,6 +138,7 @@ def test_what_is_a_chapter(source, chapters):
         "The wind came down the hill\nAnd shook the barley white,\nIt left the pond\nAll night.",
         "  Der Wind geht übers Feld,\n  Kein Licht ist in der Welt.",
         "Baja el río despacio,\nsin canción;\nla tarde se hace larga,\nse duerme el corazón.",
+        "Η νύχτα πέφτει στο χωριό\nκαι σβήνουνε τα φώτα,\nμονάχα εγώ δεν ησυχώ\nκαι τραγουδώ.",
         "Το κύμα σβήνει στην ακτή,\nο ήλιος πάει να γείρει,\nκι η βάρκα μένει μόνη.",
     ],
 )
@@ -156,6 +158,11 @@ def test_lines_of_verse_get_a_short_pause(stanza):
 )
 def test_a_narrow_column_is_no_verse(prose):
     assert texts(prose) == [" ".join(prose.split())]
+
+
+def test_a_title_gets_the_pauses_of_a_heading_but_a_signature_does_not():
+    found = sentences("It ended.\n\nThe Dark Wood\n\nThank you.\n\nJohn Smith\n")
+    assert [each.follows for each in found] == ["utterance", "section", "heading", "paragraph"]
 
 
 BOOK = """\ufeffThe Project Gutenberg eBook of Rain, by A. Writer
@@ -235,6 +242,8 @@ FRAGMENTS = [
     ],
     *[
         "And so we go",
+        "Dark Wood",
+        "\n\n\n",
         "And",
         "word",
         "the",

@@ -19,7 +19,7 @@ def is_raised_note(before: str, following: str) -> bool:
     """Whether raised digits are a note's mark, and not as in `m²`, `10³` or `¹⁴C`."""
     if following.isalnum() or following in ("/", "⁄"):
         return False
-    word = last_word(before) if before[-1].isalpha() else ""
+    word = last_word(before).strip("()") if not before[-1].isspace() else ""
     return follows_clause(before) or (
         len(word) > 3 and word.isalpha() and word not in listed("units")
     )

@@ -42,7 +42,7 @@ def is_labelled(line: str) -> bool:
     label = line[: len(line) - len(rest)]
     is_set_off = rest.lstrip(" ")[0] in ".:-–—"
     if title[-1] in ".!?":
-        return is_title(title) or (is_set_off and label.isupper())
+        return is_title(title) or (is_set_off and (label.isupper() or rest[0] == "."))
     return is_set_off or is_title(title) or (label.isupper() and title[0].isupper())
 
 

@@ -190,8 +190,8 @@ class MarkdownReader:
             if hides is None:
                 return None
             kind = kind if hides else "text"
-        if kind == "definition" and (flows or self._in_table):
-            kind = "text"
+        if kind == "definition" and (flows or self._in_table) and not head[start + 1].isdigit():
+            kind = "text"  # as in CommonMark, but for a list of sources
         if may_be_title and syntax.LONE_TITLE.fullmatch(head):
             kind = "definition"
         elif indent >= self._code_indent(is_item) and not flows and kind != "fence":

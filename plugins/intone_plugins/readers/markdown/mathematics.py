@@ -15,7 +15,11 @@ _SIGNS = re.compile(r"[\\^_=]")
 _TEXT_OR_COMMAND = re.compile(r"\\(?:text\w*|mathrm|mbox)\{[^{}]*\}|\\[a-zA-Z]+|\{\w+\}")
 _PROSE = re.compile(r"[^\W\d_]{3,},? [^\W\d_]{3}|`")
 _WORDS = re.compile(r"[^\W\d_]{4}|^\d.* \W?[^\W\d_]{2}|^\W* \w\w+ $|[-+/,:*] ?$|^[,;:)]")
-_WITH_COMMA = re.compile(r"\d+(?:\{,\}\d+)+")
+# LaTeX takes each letter for a variable, but `speed` and `1{,}000` are meant as one word.
+_WHOLE = re.compile(
+    r"\\(?:text|math|operatorname|mbox|begin|end)\w*(?:\{[^{}]*\})*|\\[a-zA-Z]+"
+    r"|(\d+(?:\{,\}\d+)+|[^\W\d_]{4,})"
+)
 _RAISED = str.maketrans("0123456789-−+n", f"{SUPERSCRIPTS}⁻⁻⁺ⁿ")
 _TIGHT = re.compile(r"(?<=[(\[]) | (?=[)\],.;!′°%])|(?<=\$) ")
 # Synthesizers pass over a dot in the middle of the line, but know the cross.
@@ -45,12 +49,16 @@ def power(exponent: str, code: str | None) -> str:
 def spoken(latex: str, code: str | None) -> str:
     from latex2mathml.converter import convert_to_element
 
-    latex = _WITH_COMMA.sub(lambda number: rf"\text{{{number[0].replace('{,}', ',')}}}", latex)
+    latex = _WHOLE.sub(_kept_whole, latex)
     try:
         words = _linear(convert_to_element(latex), code)
     except Exception:  # its errors have no common base
         words = re.sub(r"[\\{}&]", " ", latex)
     return _TIGHT.sub("", " ".join(words.split()))
+
+
+def _kept_whole(found: re.Match[str]) -> str:
+    return rf"\text{{{found[1].replace('{,}', ',')}}}" if found[1] else found[0]
 
 
 def _grouped(term: str) -> str:

@@ -20,6 +20,7 @@ from intone_plugins.readers.vocabulary import listed
 
 # The chain holds text that has no punctuation anyway, so waiting for these delays no sentence.
 _UNPUNCTUATED = r"(?:\d+(?:\.[ºª]? ?)?)?[^.,;:!?…\n]*"
+_TITLE = r"[\w \t\r'’“”\"&-]*"
 _UP_TO_STOP = r"(?:[^.!?…\n]|[.!?…][\"”’»«_.!?]*+(?! +\S))*+"
 _FIRST_WORDS = r"[-–—]? ?[^\W\d_]*+(?: [^\W\d_]*+)?"
 _INDENT = r"[ \t\f\ufeff]*+"
@@ -50,7 +51,9 @@ def _conditions() -> str:
         rf"(?:(?<![{HYPHENS}\n])|(?<=[{HYPHENS}])(?=[ \t\r]*+(?:[\n\f]|\Z))|(?<=\n)(?:"
         rf"(?=[\r\n])(?:(?<=[\w,; \t]\n)|(?<=[\w,; \t]\r\n))"  # a paragraph without a stop
         rf"|(?![\r\n])(?:(?<![^\n]{{{verse.WIDEST + 2}}}\n)(?<!\n\n)(?<!\n\r\n)"  # a short line
-        r"|(?<=\n\n\n)|(?<=\n\r\n\r\n)"
+        rf"(?![^\n.!?…]{{{verse.WIDEST + 2}}})"  # before another
+        r"|(?:(?<=\n\n)|(?<=\n\r\n)|(?<=[ \t]\n)|(?<=[ \t]\r\n))"
+        r"(?=[^.,;:!?…\n]*+(?:\Z|\n[ \t\r]*+(?:\n|\Z)))"  # a title
         rf"|(?![a-z]++ [a-z])(?=\s|\ufeff|{_FIRST_WORDS}\Z|{_notable_start()}))))"
     )
 
@@ -111,7 +114,8 @@ class Layout(Gutenberg):
             lines.append(following)
             if verse.ends_in_stop(following):
                 break
-        return len(lines) > 1 and (follows_verse or verse.is_verse(lines))
+        ends_with_line = self._ahead(index) in "\n"
+        return len(lines) > 1 and verse.is_verse(lines, ends_with_line, follows_verse)
 
     def _line_starts(self, index: int) -> int:
         before = self._before(index)
@@ -122,9 +126,8 @@ class Layout(Gutenberg):
         if not (empty_lines or verse.ends_in_stop(above) or "\f" in gap):
             return index
         self._match(_FIRST_WORDS, start, LONGEST_HEADING)
-        is_set_apart = gap.replace("\r", "").count("\n\n\n") > 0 and before[-2] in "\r\n"
-        if not (is_set_apart or compiled(_notable_start()).match(self._text, start)):
-            return index
+        if not compiled(_notable_start()).match(self._text, start):
+            return (empty_lines and self._title(start, above, empty_lines)) or index
         opening = self._match(_UNPUNCTUATED, start, LONGEST_HEADING)[0].strip()
         if not opening:
             return index
@@ -140,8 +143,11 @@ class Layout(Gutenberg):
         found = self._match(_LINE, start, LONGEST_HEADING)
         return found[0].strip() if len(found[0]) < LONGEST_HEADING else "", found.end()
 
+    def _after_line_end(self, end: int) -> str:
+        return self._ahead(self._match(r"\n?[ \t\r]*", end, LONGEST_HEADING).end())
+
     def _ends_paragraph(self, end: int) -> bool:
-        return self._ahead(self._match(r"\n?[ \t\r]*", end, LONGEST_HEADING).end()) in "\n"
+        return self._after_line_end(end) in ("\n", "")
 
     def _heading(self, start: int, opening: str, above: str, empty_lines: int) -> int | None:
         if after_label(opening) is not None:
@@ -157,9 +163,7 @@ class Layout(Gutenberg):
             return None
         if (number := numeral(opening)) and not number[1]:
             return self._numbered_heading(start, number[0], above)
-        if is_title(opening) and (empty_lines > 1 or opening.isupper()) and above:
-            return self._title(start, opening, empty_lines)
-        return None
+        return self._title(start, above, empty_lines)
 
     def _numbered_heading(self, start: int, value: int, above: str) -> int | None:
         is_arabic = self._match(r"[-–— ]*\d?", start)[0][-1:].isdigit()
@@ -181,13 +185,16 @@ class Layout(Gutenberg):
         self._next_chapter = value + 1
         return end
 
-    def _title(self, start: int, opening: str, empty_lines: int) -> int | None:
+    def _title(self, start: int, above: str, empty_lines: int) -> int | None:
         """A line with capitals gets a heading's pauses. In a book it may begin a chapter."""
-        end = start + len(opening)
-        if self._next_visible(end) not in ("\r", "\n"):
+        found = self._match(_TITLE, start, LONGEST_HEADING)
+        line, end = found[0].strip(), found.end()
+        stands_out = (
+            empty_lines > 1 or line.isupper() or (" " in line and verse.ends_in_stop(above))
+        )
+        if not (above and stands_out and len(line) > 3 and line[0].isupper() and is_title(line)):
             return None
-        line, end = self._line(start)
-        if len(line) < 4 or not self._ends_paragraph(end):
+        if self._ahead(end) != "\n" or self._after_line_end(end) != "\n":
             return None
         is_set_apart = self._in_book and empty_lines > 2
         if is_set_apart and len(self._match(_LINE, self._after_gap(end))[0]) > _LINE_OF_PROSE:

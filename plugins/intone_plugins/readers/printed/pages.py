@@ -83,7 +83,11 @@ class Pages(Marks):
         if not (line[-1:].isalpha() or line[-1:] in (",", ";")) or line[-1].isupper():
             return None
         word = last_word(line)
-        if len(line) < _FULL_LINE and word not in listed("articles"):
+        if (
+            len(line) < _FULL_LINE
+            and word not in listed("articles")
+            and word not in listed("links")
+        ):
             return None
         if (turn := self._after_page_turn(index, word)) is None:
             return None
