@@ -65,10 +65,12 @@ def _registered(code: str, required: bool) -> list["Lexicon"]:
 
 def _lines(encoding: str | None) -> Iterator[list[str]]:
     """The lines that have arrived, so that a program can ask for one word at a time."""
-    from intone.read.inputs import read_pieces
+    from intone.read.pieces import STDIN, input_name, lookahead_of, opened, pieces_of
 
     pending: list[str] = []
-    for piece in _with_newlines(read_pieces(encoding=encoding, lines=True)):
+    with opened(STDIN) as file:
+        pieces = pieces_of(file, input_name(STDIN), encoding, lookahead_of(file, lines=True))
+    for piece in _with_newlines(pieces):
         *whole, rest = piece.split("\n")
         if whole:
             whole[0] = "".join(pending) + whole[0]

@@ -162,7 +162,8 @@ class Options:
     def inputs(
         self, frontend: "Frontend", files: Sequence[str | Path]
     ) -> Iterator[tuple["Frontend", Iterator[str]]]:
-        from intone.read.inputs import STDIN, open_input
+        from intone.read.inputs import open_input
+        from intone.read.pieces import STDIN
 
         for path in files or [STDIN]:
             with open_input(path, frontend.settings, encoding=self.encoding) as source:

@@ -141,5 +141,7 @@ def _direct(vendor: str | None, own: Any, utterance: Utterance) -> None:
             from livekit.plugins.elevenlabs import VoiceSettings
 
             given = asdict(own.voice_settings) if own.voice_settings else {}
-            unset = dict.fromkeys(("stability", "similarity_boost"))  # the voice's own
+            unset: dict[str, Any] = dict.fromkeys(
+                ("stability", "similarity_boost")
+            )  # the voice's own
             own.voice_settings = VoiceSettings(**unset | utterance.voice_settings(given))

@@ -90,10 +90,12 @@ class _Adapter:
             pass
         elif isinstance(frame, frames.AggregatedTextFrame | frames.TTSSpeakFrame):
             if frame.text_type not in self._tts._skip_text_types:
-                return await self._say_whole(frame, direction)
+                await self._say_whole(frame, direction)
+                return
         elif isinstance(frame, frames.TextFrame):
             self._stream = self._stream or self._current().open_item_stream()
-            return await self._say(await self._stream.afeed(frame.text), direction)
+            await self._say(await self._stream.afeed(frame.text), direction)
+            return
         elif isinstance(frame, frames.LLMFullResponseEndFrame | frames.EndFrame) and self._stream:
             stream, self._stream = self._stream, None
             await self._say(await to_thread(stream.close), direction)

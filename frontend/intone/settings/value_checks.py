@@ -98,3 +98,7 @@ def record(**fields: Check) -> Check:
         return {key: fields[key](each, f"{name}.{key}") for key, each in given.items()}
 
     return check_record
+
+
+def text_or_empty(value: Any, name: str) -> str:
+    return "" if value == "" else text(value, name)

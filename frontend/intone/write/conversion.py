@@ -8,7 +8,8 @@ from typing import Protocol
 
 from intone.data import Sentence
 from intone.frontend import Frontend
-from intone.read.inputs import STDIN, open_input
+from intone.read.inputs import open_input
+from intone.read.pieces import STDIN
 from intone.registry import blaming
 from intone.write import writer_for
 from intone.write.chapters import chapters_of

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
 
-from intone.read.inputs import STDIN
+from intone.read.pieces import STDIN
 from intone.settings import File, Settings
 from intone.write import writer_for
 from intone_lexica.errors import IntoneError
