@@ -1,23 +1,33 @@
 """Inputs and small helpers for the tests of SSML."""
 
+from itertools import pairwise
+
 from hypothesis import strategies as st
-from lxml import etree
 
 from intone import Prosody, Sentence
+from intone.data import FLAT, Edge, Part, Tag
 from intone.registry import installed
 from intone.settings import Settings
 from intone.ssml import Renderer
+from intone.write import writer_for
+from tests.ssml.vendor_rules import parse
 
 GLAD = {
     "label": "positive",
     "valence": 0.7,
     "arousal": 0.3,
+    "emotion": "joy",
+    "intensity": 0.7,
+    "emotion_confidence": 0.9,
     "prosody": Prosody(2.0, 1.1, 3.0, 1.2),
 }
 SAD = {
     "label": "negative",
     "valence": -0.4,
     "arousal": -0.3,
+    "emotion": "sadness",
+    "intensity": 0.4,
+    "emotion_confidence": 0.9,
     "prosody": Prosody(-2.0, 0.9, -2.0, 0.8),
 }
 
@@ -32,6 +42,8 @@ SENTENCES = [
     "¡Qué día tan maravilloso, estoy muy feliz!",
     "Estou muito triste e não quero falar com ninguém.",
     "Je ne sais pas pourquoi il est parti si tôt ce matin.",
+    '"Get out, you liar!" he shouted, "and never come back."',
+    '"We won", she whispered.',
     "Cafe\u0301 👩‍👩‍👧 </speak> ]]> [[x]] &amp;",
 ]
 _ODD = st.text(st.characters(exclude_categories=()), max_size=12)
@@ -89,6 +101,37 @@ def sentence(text, lang="en", **fields):
     return Sentence(text, 0, len(text), lang, **fields)
 
 
+def around(tag, start, end):
+    return Edge(start, tag, True), Edge(end, tag, False)
+
+
+@st.composite
+def parted(draw):
+    """A sentence with parts that begin anywhere, and a tag around any of its words."""
+    text = draw(st.sampled_from(SENTENCES[:9]))
+    offsets = sorted(draw(st.sets(st.integers(0, len(text)), max_size=5)))
+    parts = tuple(
+        Part(
+            start,
+            end,
+            draw(st.sampled_from(["speech", "narration"])),
+            draw(st.sampled_from([None, "whisper", "shout"])),
+            draw(st.sampled_from([FLAT, GLAD["prosody"], SAD["prosody"]])),
+        )
+        for start, end in pairwise(offsets)
+    )
+    start, end = sorted(draw(st.tuples(*[st.integers(0, len(text))] * 2)))
+    tag = draw(st.sampled_from([Tag("emphasis"), Tag("sub", {"alias": text[start:end]})]))
+    return sentence(text, parts=parts, markup=around(tag, start, end), **draw(_FEELINGS))
+
+
+_FEELINGS = st.sampled_from([{}, GLAD, SAD])
+
+
+def writer(dialect, to=None, **options):
+    return writer_for(Settings(dialect=dialect, **options), to)
+
+
 def renderer(dialect, **options):
     return Renderer(installed().get("dialect", dialect)(), Settings(dialect=dialect, **options))
 
@@ -99,8 +142,8 @@ def render(dialect, *sentences, **options):
 
 def spoken(*documents):
     """The characters outside tags, without white space."""
-    return "".join("".join("".join(etree.fromstring(d).itertext()).split()) for d in documents)
+    return "".join("".join("".join(parse(d).itertext()).split()) for d in documents)
 
 
 def names(document):
-    return [etree.QName(element).localname for element in etree.fromstring(document).iter()]
+    return [element.tag.rpartition(":")[2] for element in parse(document).iter()]

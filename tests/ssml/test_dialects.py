@@ -3,10 +3,11 @@
 import pytest
 
 from intone import Prosody
-from intone.data import Edge, Tag
+from intone.data import Tag
 from intone.settings import Settings
-from intone.ssml import Dialect, Renderer, Scale
-from tests.ssml.samples import GLAD, SAD, names, render, renderer, sentence
+from intone.ssml import Dialect, Renderer, Scale, Style
+from tests.ssml.samples import GLAD, SAD, around, names, render, renderer, sentence
+from tests.ssml.vendor_rules import parse
 
 W3C = 'xmlns="http://www.w3.org/2001/10/synthesis"'
 AZURE = f'<speak version="1.0" {W3C} xmlns:mstts="https://www.w3.org/2001/mstts"'
@@ -17,17 +18,13 @@ def one(dialect, *args, options=None, **fields):
     return document
 
 
-def marked_up(tag, start, end):
-    return Edge(start, tag, True), Edge(end, tag, False)
-
-
 @pytest.mark.parametrize(
     ("dialect", "expected"),
     [
         ("w3c", f'<speak version="1.1" {W3C} xml:lang="de"><s>Ja &amp; nein.</s></speak>'),
         ("w3c-1.0", f'<speak version="1.0" {W3C} xml:lang="de"><s>Ja &amp; nein.</s></speak>'),
         ("marytts", f'<speak version="1.0" {W3C} xml:lang="de"><s>Ja &amp; nein.</s></speak>'),
-        ("espeak", '<speak xml:lang="de"><s xml:lang="de">Ja &amp; nein.</s></speak>'),
+        ("espeak", '<speak xml:lang="de">Ja &amp; nein.</speak>'),
         ("polly", "<speak><s>Ja &amp; nein.</s></speak>"),
         ("polly-neural", "<speak><s>Ja &amp; nein.</s></speak>"),
         ("google", "<speak><s>Ja &amp; nein.</s></speak>"),
@@ -88,8 +85,8 @@ def test_what_rounds_to_nothing_gets_no_tag():
 )
 def test_emphasis_only_where_it_is_taken_well(dialect, whole, word):
     tag = Tag("emphasis", {"level": "strong"})
-    assert ("emphasis" in names(one(dialect, "Stop now.", markup=marked_up(tag, 0, 8)))) == whole
-    assert ("emphasis" in names(one(dialect, "Stop now.", markup=marked_up(tag, 0, 4)))) == word
+    assert ("emphasis" in names(one(dialect, "Stop now.", markup=around(tag, 0, 8)))) == whole
+    assert ("emphasis" in names(one(dialect, "Stop now.", markup=around(tag, 0, 4)))) == word
 
 
 @pytest.mark.parametrize(
@@ -155,8 +152,8 @@ def test_azure_keeps_the_users_voice_for_what_it_speaks():
     [
         ("azure", "en", None, GLAD, '<mstts:express-as style="cheerful" styledegree="1.4">'),
         ("azure", "de", None, SAD, '<mstts:express-as style="sad" styledegree="0.8">'),
-        ("azure", "en", None, GLAD | {"arousal": 0.8}, 'style="excited"'),
-        ("azure", "de", None, GLAD | {"arousal": 0.8}, 'style="cheerful"'),
+        ("azure", "en", None, GLAD | {"intensity": 0.9}, 'style="excited"'),
+        ("azure", "de", None, GLAD | {"intensity": 0.9}, 'style="cheerful"'),
         ("azure", "el", None, GLAD, None),
         ("azure", "de", "de-DE-KatjaNeural", GLAD, None),
         ("alexa", "en", None, GLAD, '<amazon:emotion name="excited" intensity="medium"'),
@@ -207,3 +204,41 @@ def test_a_dialect_is_data(tmp_path):
         assert list(Renderer(dialect, Settings()).requests([[sentence("Yes.", **GLAD)]])) == [
             '<speak><s><prosody rate="+10%">Yes.</prosody></s></speak>'
         ]
+
+
+def test_a_style_may_follow_a_label_and_its_valence():
+    style = Style("v:glad", {"how": "very"}, ["positive"], strength=0.5)
+    spelling = Renderer(Dialect("acme", styles=[style]), Settings())
+    strong, weak = spelling.each([sentence("A.", **GLAD), sentence("A.", label="positive")])
+    assert '<s><v:glad how="very">A.</v:glad></s>' in strong
+    assert "glad" not in weak
+
+
+@pytest.mark.parametrize("dialect", ["w3c", "polly", "google", "azure"])
+def test_a_fragment_has_no_root_and_not_azures_voice(dialect):
+    plain = sentence("A & b."), sentence("C.")
+    assert list(renderer(dialect, fragments=True).requests([list(plain)])) == [
+        "<p><s>A &amp; b.</s> <s>C.</s></p>"
+    ]
+    assert one(dialect, "C.", options={"fragments": True}) == "<s>C.</s>"
+    assert render(dialect, fragments=True) == ""
+
+
+def test_a_fragment_names_what_the_root_no_longer_does(frontend):
+    german = renderer("w3c", fragments=True).each([sentence("Ja.", "de")], "en")
+    assert german == ['<s xml:lang="de">Ja.</s>']
+    source = '<speak xmlns:v="urn:v"><v:x>B.</v:x></speak>'
+    assert frontend(from_="ssml", fragments=True).ssml(source) == '<v:x xmlns:v="urn:v">B.</v:x>'
+
+
+@pytest.mark.parametrize("dialect", ["w3c", "espeak", "azure", "marytts"])
+def test_requests_have_the_documents_language(dialect):
+    book = [sentence("1."), sentence("Es war einmal ein König.", "de")]
+    (request,) = renderer(dialect).requests([book])
+    assert parse(request).get("xml:lang") == parse(render(dialect, *book)).get("xml:lang")
+    assert parse(request).get("xml:lang").startswith("de")
+
+
+def test_a_streamed_sentence_in_another_language_leaves_the_users_voice():
+    (request,) = renderer("w3c", voice="Ann").each([sentence("Ja.", "de")], "en")
+    assert request.endswith('xml:lang="en"><s xml:lang="de">Ja.</s></speak>')

@@ -3,17 +3,33 @@
 import re
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from intone import Prosody
-from intone.data import Edge, Tag
-from tests.ssml.samples import GLAD, render, sentence
+from intone.data import Part, Tag
+from intone_plugins.engines.pitch import median_semitones
+from tests.ssml.samples import GLAD, around, render, renderer, sentence
 
 pytestmark = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
 
 RATE = 22_050
+
+
+@pytest.fixture(autouse=True, params=["installed", "1.52"])
+def version(request, monkeypatch):
+    """The installed program, and the same with the library and data of version 1.52."""
+    if request.param == "1.52":
+        loader = pytest.importorskip("espeakng_loader")
+        if sys.platform != "linux":
+            pytest.skip("swaps the library as Linux does")
+        folder = str(Path(loader.get_library_path()).parent)
+        monkeypatch.setenv("LD_LIBRARY_PATH", folder)
+        monkeypatch.setenv("ESPEAK_DATA_PATH", folder)
+        assert b" 1.52" in espeak("", "--version")
 
 
 def espeak(text, *arguments):
@@ -30,16 +46,12 @@ def said(*sentences):
     return phonemes(render("espeak", *sentences), "-m")
 
 
-def samples(document):
-    return np.frombuffer(espeak(document, "-m", "--stdout")[44:], np.int16)
+def samples(document, *arguments):
+    return np.frombuffer(espeak(document, "-m", "--stdout", *arguments)[44:], np.int16)
 
 
 def longest_silence(document):
     return np.diff(np.flatnonzero(np.abs(samples(document)) > 30)).max() / RATE
-
-
-def around(tag, start, end):
-    return Edge(start, tag, True), Edge(end, tag, False)
 
 
 WORDS = {"en": "table", "de": "Tisch", "el": "τραπέζι", "es": "mesa", "pt": "mesa"}
@@ -114,3 +126,43 @@ def test_pauses_are_heard(frontend):
     authors = frontend(from_="ssml", dialect="espeak", lang="en").ssml(source)
     assert 1.5 < longest_silence(ours) < 2.2
     assert 1.5 < longest_silence(authors) < 2.2
+
+
+def streamed(*sentences, **options):
+    return "\n".join(renderer("espeak", **options).each(list(sentences), "en"))
+
+
+def pitch(audio):
+    return median_semitones(audio.astype(np.float32) / 32768, RATE)
+
+
+def test_a_streamed_sentence_starts_at_once_and_names_no_punctuation():
+    sentences = sentence("Go home.", **GLAD), sentence('"Table".'), sentence("Table!", **GLAD)
+    assert np.flatnonzero(np.abs(samples(streamed(*sentences))) > 30)[0] < 0.1 * RATE
+    assert phonemes(streamed(*sentences), "-m") == said(*sentences)
+
+
+@pytest.mark.parametrize("voice", ["en-us+f2", "en-us+f3", "en+f4", "en-us+m3"])
+def test_a_voice_keeps_its_variant_and_accent(voice):
+    text = "The car is over there"
+    for document in (
+        render("espeak", sentence(text), voice=voice),
+        streamed(sentence(text), voice=voice),
+    ):
+        assert phonemes(document, "-m") == phonemes(text, "-v", voice)
+        assert pitch(samples(document)) == pytest.approx(pitch(samples(text, "-v", voice)), abs=0.3)
+
+
+def test_a_stream_leaves_the_voice_for_another_language_and_returns():
+    lines = streamed(sentence("21"), sentence("21", "de"), sentence("21"), voice="en-us+f3")
+    english, german = phonemes("21", "-v", "en-us"), phonemes("21", "-v", "de")
+    assert phonemes(lines, "-m") == english + german + english
+
+
+@pytest.mark.parametrize("speech", ["We are going away.", '"We are going away!"', '"We go away".'])
+def test_prosody_does_not_leak_out_of_a_part(speech):
+    text = f"{speech} And they never came home again"
+    parts = Part(0, len(speech), "speech", prosody=Prosody(4)), Part(len(speech), len(text))
+    plain, raised = (samples(render("espeak", sentence(text, parts=each))) for each in ((), parts))
+    assert pitch(raised[: RATE * 3 // 2]) > pitch(plain[: RATE * 3 // 2]) + 1.5
+    assert pitch(raised[-RATE * 3 // 2 :]) == pytest.approx(pitch(plain[-RATE * 3 // 2 :]), abs=0.7)

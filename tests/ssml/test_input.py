@@ -119,7 +119,7 @@ def test_the_authors_languages_hold_but_a_foreign_phrase_sets_none(frontend):
 
 
 def test_a_sentence_leaves_at_its_end_tag(frontend):
-    stream = frontend(from_="ssml").open_stream()
+    stream = frontend(from_="ssml", lang="en").open_stream()
     assert stream.feed('<speak><mark name="m"/><s>One') == []
     (document,) = stream.feed("</s>")
     assert names(document) == ["speak", "mark", "s"]

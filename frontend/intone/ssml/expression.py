@@ -42,7 +42,8 @@ def prosody_speller(dialect: Dialect) -> Callable[[Prosody], Elements]:
 
 def style_element(style: Style, degree: float) -> Element:
     """An attribute without a value takes the style's name."""
-    attributes = {key: value or style.names[0] for key, value in style.attributes.items()}
+    name = style.names[0] if style.names else ""
+    attributes = {key: value or name for key, value in style.attributes.items()}
     if style.degree:
         attributes[style.degree] = f"{min(max(round(degree * 10), 1), 20) / 10:g}"
     return Element(style.tag, attributes)
