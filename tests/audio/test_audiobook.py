@@ -149,7 +149,7 @@ def test_a_run_goes_on_from_its_last_finished_chapter(output, monkeypatch, caplo
     assert "2 of 3 chapters are done" in caplog.text
 
 
-@pytest.mark.parametrize("change", [["--voice", "300"], ["--lang", "en-GB"], ["--format", "mp3"]])
+@pytest.mark.parametrize("change", [["--voice", "300"], ["--speed", "1.5"], ["--format", "mp3"]])
 def test_other_options_begin_again(change, monkeypatch):
     interrupted(monkeypatch, "--chapters", "-o", "out")
     assert "This is part one." in speak("--chapters", "-o", "out", *change)

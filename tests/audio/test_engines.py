@@ -1,5 +1,7 @@
 """The real synthesizers, measured."""
 
+import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,9 +9,10 @@ import numpy as np
 import pytest
 
 from intone import Frontend, IntoneError, Prosody, Sentence
-from intone.audio import load_engine
+from intone.audio import encode, load_engine, pcm_chunks
 from intone.data import FLAT
-from tests.audio.measuring import TOLERANCES, errors, median_semitones, spoken
+from tests.audio.measuring import TOLERANCES, errors, loudness, median_semitones, spoken
+from tests.benchmarks.audio import planned, recordings
 
 TEXTS = {
     "en": "We are all going home early in the morning!",
@@ -61,6 +64,95 @@ def test_a_substitution_is_spoken(engine):
     respelled = read(engine, "Ask Siobhan now.", pronunciations={"Siobhan": {"sub": "Barbara"}})
     assert len(respelled) == pytest.approx(len(read(engine, "Ask Barbara now.")), rel=0.01)
     assert len(respelled) != len(read(engine, "Ask Siobhan now."))
+
+
+@pytest.mark.parametrize("delivery", ["anger", "sadness"])
+def test_the_plan_arrives_through_kokoro(kokoro, delivery):
+    pytest.importorskip("parselmouth")
+    sentence = planned(TEXTS["en"], delivery)
+    [flat], [expressive] = recordings([sentence], kokoro)
+    found = errors(flat, expressive, kokoro.sample_rate, sentence.prosody)
+    assert np.all(np.abs(found) <= TOLERANCES), found
+
+
+def test_kokoros_range_is_scaled(kokoro):
+    parselmouth = pytest.importorskip("parselmouth")
+
+    def span(factor):
+        sound = parselmouth.Sound(say(kokoro, TEXTS["en"], prosody=Prosody(range=factor)), 24_000)
+        hertz = sound.to_pitch(0.005, 100, 500).selected_array["frequency"]
+        return np.ptp(np.log2(np.percentile(hertz[hertz > 0], [25, 75])))
+
+    assert span(1.4) / span(0.7) == pytest.approx(2, rel=0.2)
+
+
+def test_kokoro_takes_each_languages_voice_and_refuses_the_rest(kokoro):
+    for lang, voice in [("es", "ef_dora"), ("pt-BR", "pf_dora")]:
+        named = load_engine("kokoro", voice)
+        assert np.array_equal(say(kokoro, "Casa.", lang), say(named, "Casa.", lang))
+    with pytest.raises(IntoneError, match=r"speaks en, es and pt, but .* in de"):
+        kokoro.check_language("de")
+    with pytest.raises(IntoneError, match=r"pf_dora speaks pt, but .* in en"):
+        named.check_language("en")
+
+
+def test_missing_and_damaged_kokoro_files(kokoro, tmp_path, monkeypatch):
+    def offline(*arguments):
+        raise ConnectionError("no route")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setenv("INTONE_KOKORO", str(tmp_path))
+    for name in ("af_short.bin", "model.onnx"):
+        (tmp_path / name).write_text("nonsense")
+    for voice, cause in [
+        ("af_nobody", "cannot download .*af_nobody.bin.*INTONE_KOKORO"),
+        ("nobody", r"neither a \.bin file nor a name"),
+        ("jf_alpha", "cannot be used"),
+        ("af_short", "is not a Kokoro voice"),
+        (None, "is not Kokoro 1.0's model"),
+    ]:
+        with pytest.raises(IntoneError, match=cause):
+            load_engine("kokoro", voice)
+
+
+@pytest.mark.parametrize("speed", [0.5, 2])
+@pytest.mark.parametrize("engine", ["espeak", "piper"], indirect=True)
+def test_speed_sets_the_pace(engine, speed):
+    own, paced = (len(read(engine, TEXTS["en"], speed=each)) for each in (1, speed))
+    assert own / paced == pytest.approx(speed, rel=0.05)
+
+
+def test_speech_has_an_audiobooks_loudness_and_a_whisper_stays_soft(engine, ffmpeg, tmp_path):
+    def measured(sentence):
+        chunks = pcm_chunks([[sentence]], engine)
+        (tmp_path / "sound.mp3").write_bytes(b"".join(encode(chunks, engine.sample_rate, "mp3")))
+        return loudness(tmp_path / "sound.mp3")
+
+    text = TEXTS["en"]
+    plain = measured(Sentence(text, 0, 0, "en"))
+    whisper, shout = (measured(planned(text, manner)) for manner in ("whisper", "shout"))
+    assert plain[0] == pytest.approx(-19, abs=2)
+    assert whisper[0] + 3 <= plain[0] <= shout[0] - 3
+    assert shout[1] < -1
+
+
+def test_a_dialogue_voice_says_only_what_is_quoted(espeak):
+    two = load_engine("espeak", dialogue_voice="+f3")
+    assert np.array_equal(read(two, "Go home."), read(espeak, "Go home."))
+    pytest.importorskip("parselmouth")
+    quote = '"Go home now, all of you."'
+    own, other = (median_semitones(read(each, quote), 22050) for each in (espeak, two))
+    assert other > own + 6
+
+
+@pytest.mark.parametrize("size", [4, 30, 101])
+def test_output_of_espeak_that_is_cut_off(espeak, size, tmp_path, monkeypatch):
+    program = tmp_path / "espeak-ng"
+    program.write_text(f'#!/bin/sh\n{shutil.which("espeak-ng")} "$@" | head -c {size}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(IntoneError, match="output was cut off"):
+        load_engine("espeak")
 
 
 def test_piper_speaks_ipa(piper):
@@ -121,6 +213,8 @@ def test_missing_engines_say_how_to_get_them(monkeypatch):
         load_engine("espeak")
     with pytest.raises(IntoneError, match=r"pip install 'intone\[piper\]'"):
         load_engine("piper")
+    with pytest.raises(IntoneError, match=r"pip install 'intone\[kokoro\]'"):
+        load_engine("kokoro")
 
 
 def test_piper_refuses_another_language(piper):
