@@ -4,7 +4,6 @@ python -m tests.benchmarks.audio $DATA [--whisper openai/whisper-base]
 """
 
 import argparse
-import csv
 import json
 import os
 import random
@@ -17,6 +16,7 @@ import numpy as np
 from intone import Frontend
 from intone.audio import load_engine
 from intone.data import EMOTIONS, FLAT
+from intone_lexica.files.tables import read_tsv
 from tests.audio.measuring import TOLERANCES, errors, spoken
 
 ENGINES = ("espeak", "piper", "kokoro")
@@ -26,8 +26,7 @@ DELIVERIES = (*(each for each in EMOTIONS if each != "neutral"), *MANNERS)
 
 def tale_sentences(data, count):
     """Sentences of the fairy tales that people found emotional."""
-    with (Path(data) / "open/sentences/en-alm-tales.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = read_tsv(Path(data) / "open/sentences/en-alm-tales.tsv")
     texts = sorted(
         {
             row["text"]

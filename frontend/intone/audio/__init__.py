@@ -1,9 +1,9 @@
 """Analysed sentences to sound."""
 
 from intone.audio.encoding import FORMATS, check_format, encode, write_wav
-from intone.audio.engine import Engine, load_engine, measure_level
+from intone.audio.engine import Engine, load_engine
 from intone.audio.pcm import pcm_chunks
-from intone.audio.signals import Samples, amplified, level, levelled, trimmed
+from intone.audio.signals import Samples, level, levelled, trimmed
 from intone.audio.speaker import Speaker
 
 __all__ = [
@@ -11,13 +11,11 @@ __all__ = [
     "Engine",
     "Samples",
     "Speaker",
-    "amplified",
     "check_format",
     "encode",
     "level",
     "levelled",
     "load_engine",
-    "measure_level",
     "pcm_chunks",
     "trimmed",
     "write_wav",

@@ -19,7 +19,7 @@ from intone.audio.speaker import Speaker
 from intone.audio.timings import Cue, write_timings
 from intone.data import Sentence
 from intone.events import BookInfo
-from intone.read.inputs import STDIN
+from intone.read.pieces import STDIN
 from intone.write.chapters import ChapterText, chapters_of
 from intone.write.conversion import naming
 from intone.write.output_files import output_names

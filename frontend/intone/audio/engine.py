@@ -4,12 +4,11 @@ from typing import Protocol
 
 import numpy as np
 
-from intone.audio.signals import Samples, amplified, level, resampled
+from intone.audio.signals import Samples, amplified, resampled
 from intone.data import Sentence
 from intone.registry import blaming, installed
 
 _SAMPLE_RATES = range(1, 384_001)
-_PROBE = "The old man walked down to the harbour, and looked at the boats for a while."
 
 
 class Engine(Protocol):
@@ -18,7 +17,7 @@ class Engine(Protocol):
     An engine may also have:
     - `check_language(tag)`, which raises `IntoneError` for a language that it cannot speak.
       `intone speak` then refuses a text before it has spent any time on it.
-    - `plain_level`, as `measure_level` gives it. Its sound then gets an audiobook's loudness.
+    - `plain_level`, the `level` of its plain speech. Its sound then gets an audiobook's loudness.
     - `spells_out = True`, to be given numbers and dates as words, in `sub` elements.
     """
 
@@ -37,12 +36,6 @@ def load_engine(
         if engine.sample_rate not in _SAMPLE_RATES:
             raise ValueError(f"its sample_rate is {engine.sample_rate!r}")
     return TwoVoices(engine, load_engine(name, dialogue_voice)) if dialogue_voice else engine
-
-
-def measure_level(engine: Engine, lang: str) -> float | None:
-    """The mean power of the engine's plain speech in decibels from full scale, if it makes any."""
-    speech = synthesized(engine, Sentence(_PROBE, 0, len(_PROBE), lang))
-    return level(speech) if speech.any() else None
 
 
 def check_language(engine: Engine, tag: str) -> None:

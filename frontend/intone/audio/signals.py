@@ -29,11 +29,9 @@ def amplified(samples: Samples, decibels: float) -> Samples:
     return samples * np.float32(10 ** (decibels / 20))
 
 
-def levelled(samples: Samples, reference: Samples, decibels: float) -> Samples:
-    """At that level above the reference. A change of pitch or rate moves the level by itself."""
-    if not (samples.any() and reference.any()):
-        return samples
-    return amplified(samples, level(reference) + decibels - level(samples))
+def levelled(samples: Samples, decibels: float) -> Samples:
+    """At that `level`. Silence stays silence."""
+    return amplified(samples, decibels - level(samples))
 
 
 def resampled(samples: Samples, old_rate: int, new_rate: int) -> Samples:

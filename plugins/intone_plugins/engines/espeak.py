@@ -12,12 +12,12 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from intone.audio import Samples, levelled, measure_level, trimmed
+from intone import IntoneError
+from intone.audio import Samples, level, levelled, trimmed
 from intone.data import FLAT, Prosody, Sentence, Tag
 from intone.registry import installed
 from intone.settings import Settings
 from intone.ssml import Renderer
-from intone_lexica.errors import IntoneError
 from intone_plugins.engines.pitch import median_semitones
 
 # The default of 100 peaks near full scale, which leaves no room for a louder sentence.
@@ -30,6 +30,7 @@ _TRIES = 4
 # No others reach eSpeak: it opens the files that `audio` and `voice` name.
 _SAFE_TAGS = ("emphasis", "phoneme", "prosody", "say-as", "sub")
 _LAST_RESORT = "en"
+_PROBE = "The old man walked down to the harbour, and looked at the boats for a while."
 
 logger = logging.getLogger("intone")
 
@@ -61,8 +62,9 @@ class Espeak:
         self.sample_rate, _ = self._run(".", self._voice_for(_LAST_RESORT))
 
     @cached_property
-    def plain_level(self) -> float | None:
-        return measure_level(self, _LAST_RESORT)
+    def plain_level(self) -> float:
+        """Variants differ by several decibels."""
+        return level(self._speak(Sentence(_PROBE, 0, 0, _LAST_RESORT), FLAT))
 
     def _find_voice(self, lang: str) -> str:
         if self._voice.partition("+")[0]:
@@ -83,7 +85,7 @@ class Espeak:
         flat = self._speak(sentence, FLAT)
         if plan == FLAT or not flat.size:
             return flat
-        return levelled(self._closest(sentence, flat), flat, plan.volume_db)
+        return levelled(self._closest(sentence, flat), level(flat) + plan.volume_db)
 
     def _closest(self, sentence: Sentence, flat: Samples) -> Samples:
         """How much of a pitch or rate arrives depends on the words, so listen and ask again."""

@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 
 from intone import IntoneError, Sentence
-from intone.audio import Samples, amplified, level, trimmed
+from intone.audio import Samples, levelled, trimmed
 from intone.language import primary_code
 from intone_plugins.engines.kokoro_files import VOICE_NAME, kokoro_file, styles, vocabulary
 from intone_plugins.engines.phonemes import phonemes_of, portions
@@ -84,7 +84,7 @@ class Kokoro:
                 sounds += trimmed(self._model.speak(numbers, rows[len(numbers)], plan)), gap
         speech = trimmed(np.concatenate(sounds))
         # Its level moves with the pitch, and a flat reading to compare with would double the work.
-        return amplified(speech, self.plain_level + plan.volume_db - level(speech))
+        return levelled(speech, self.plain_level + plan.volume_db)
 
     def _phonemes(self, sentence: Sentence, accent: str) -> list[str]:
         phonemes = "".join(phonemes_of(sentence, partial(_phonemize, accent)))

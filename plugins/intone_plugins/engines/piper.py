@@ -1,16 +1,15 @@
 """Piper. It reads no SSML, so the planned numbers are applied to its sound."""
 
 from dataclasses import replace
-from functools import cached_property
 from importlib.util import find_spec
 
 import numpy as np
 
-from intone.audio import Samples, levelled, measure_level, trimmed
+from intone import IntoneError
+from intone.audio import Samples, levelled, trimmed
 from intone.data import FLAT, Sentence
 from intone.language import primary_code
 from intone.registry import describe
-from intone_lexica.errors import IntoneError
 from intone_plugins.engines.phonemes import phonemes_of, portions
 from intone_plugins.engines.piper_voices import DEFAULT_VOICE, WHERE, voice_files
 
@@ -23,6 +22,7 @@ class Piper:
     """`voice` is a name in rhasspy/piper-voices, or the path of an .onnx file."""
 
     spells_out = True
+    plain_level = -25.0
 
     def __init__(self, voice: str | None = None) -> None:
         if not all(map(find_spec, _MODULES)):
@@ -38,10 +38,6 @@ class Piper:
         # With noise, two readings of one sentence differ by more than most plans ask for.
         self._settings = SynthesisConfig(noise_scale=0, noise_w_scale=0)
         self.sample_rate = self._voice.config.sample_rate
-
-    @cached_property
-    def plain_level(self) -> float | None:
-        return measure_level(self, self._voice.config.espeak_voice)
 
     def check_language(self, tag: str) -> None:
         own = primary_code(self._voice.config.espeak_voice)
@@ -61,7 +57,8 @@ class Piper:
         shaped = flat
         if replace(plan, volume_db=0, range=1) != FLAT:
             shaped = self._stretched(flat, plan.pitch_st, plan.rate)
-        return levelled(shaped, flat, plan.volume_db)
+        # Its own level varies by 6 dB from phrase to phrase, which would hide the plan's.
+        return levelled(shaped, self.plain_level + plan.volume_db)
 
     def _sound(self, phonemes: list[str]) -> Samples:
         ids = self._voice.phonemes_to_ids(phonemes)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from intone_lexica.errors import IntoneError
+from intone import IntoneError
 from intone_plugins.engines.hub import fetch
 
 REPOSITORY = "rhasspy/piper-voices"
