@@ -7,8 +7,6 @@ it, and `~` says that it is also right as written. All else must stay as it is. 
 `dev`. `test` was drawn after it by `sample`, without its sentences.
 """
 
-import csv
-import gzip
 import random
 import re
 import sys
@@ -21,6 +19,7 @@ from pathlib import Path
 import lxml.html
 
 from intone import Frontend
+from intone_lexica.files.tables import read_tsv
 from tests.spell.hearing import heard
 
 ANSWERS = Path(__file__).with_name("spelling-answers.tsv")
@@ -64,8 +63,7 @@ def sentences(path):
     elif path.suffix == ".txt":
         rows = path.read_text("utf-8-sig").split("\n\n" if "books" in path.parts else "\n")
     else:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-            rows = [line.partition("\t")[0] for line in file][1:]
+        rows = [row["text"] for row in read_tsv(path)]
     return [
         each
         for row in rows
@@ -108,9 +106,7 @@ def right_readings(text, answer):
 
 
 def answers(split):
-    with ANSWERS.open(encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [row for row in rows if row["split"] == split]
+    return [row for row in read_tsv(ANSWERS) if row["split"] == split]
 
 
 def scores(data, split):
