@@ -30,6 +30,16 @@ def test_sentences_are_labelled_spans_with_the_librarys_results(nlp):
     assert [span._.intone for span in spans] == [each.as_dict() for each in expected]
 
 
+def test_a_span_shows_its_emotion_and_parts(nlp):
+    doc = nlp('"What a wonderful day!" she whispered.')
+    (span,) = doc.spans["intone"]
+    assert span._.intone["emotion"] == "joy" and span._.intone["intensity"] > 0.5
+    assert [(part["role"], part["manner"]) for part in span._.intone["parts"]] == [
+        ("speech", "whisper"),
+        ("narration", None),
+    ]
+
+
 def test_words_land_on_their_tokens(nlp):
     words = {token.text: token._.intone for token in nlp(TEXT)}
     assert words["wonderful"]["valence"] > 0.5 > -0.4 > words["horrible"]["valence"]

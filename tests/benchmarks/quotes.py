@@ -87,11 +87,15 @@ def by_intone(lang):
     frontend = Frontend(lang=lang)
 
     def letters(text):
-        found = []
+        speech = []
         for sentence in frontend.analyze(text).sentences:
-            speech = [range(p.start, p.end) for p in sentence.parts if p.role == "speech"]
-            found += _letters(sentence.text, speech)
-        return found
+            at = sentence.start
+            for part in sentence.parts:
+                for letter in filter(str.isalpha, sentence.text[part.start : part.end]):
+                    at = text.index(letter, at) + 1  # past what is not spoken
+                    if part.role == "speech":
+                        speech.append([at - 1])
+        return _letters(text, speech)
 
     return letters
 

@@ -136,7 +136,9 @@ def _is_tag(text: str, habits: Habits) -> bool:
     if not following.isalnum():
         return words[at + 2] not in habits.reporting
     is_name = f" {following.capitalize()}" in text[:_LOOK_AHEAD]
-    return is_name or following in habits.subjects or following in habits.phrases
+    tag = tag_after(text, habits)
+    says_how = following in habits.phrases and bool(tag.manner or tag.emotion)
+    return is_name or says_how or following in habits.subjects
 
 
 def _resumption(text: str, start: int, end: int, is_dashed: bool, habits: Habits) -> int | None:

@@ -20,6 +20,7 @@ _SINGLE_CLOSER = re.compile(r"['’‘](?!\w)")
 _SURE_SINGLE_CLOSER = re.compile(r"[.,;:!?…—-] ?['’‘](?!\w)")
 _LONGEST_TERM = 4  # words
 _LONGEST_TITLE = 10
+_LONGEST_BARE_TAG = 3  # words that pass for a tag although their verb is not listed
 _LOOK_BACK = 40
 
 
@@ -169,7 +170,9 @@ def _is_speech(text: str, free: int, start: int, end: int, habits: Habits, resum
     if is_title:
         return False
     if not before:
-        return has_stop or quoted[-1] in ",:" or len(words) > _LONGEST_TERM
+        after = text[end + 1 :]
+        has_short_tag = after.startswith(",") and after.count(" ") <= _LONGEST_BARE_TAG
+        return has_stop or has_short_tag or quoted[-1] in ",:" or len(words) > _LONGEST_TERM
     return (
         quoted[-1] in "!?"
         or len(words) > _LONGEST_TERM

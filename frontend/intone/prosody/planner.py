@@ -15,6 +15,10 @@ RANGE_LIMITS = (0.5, 1.8)
 _IN_SPEECH = 1.3
 _UNFINISHED = 0.35
 
+# What it takes to get the vendor's style that a table names.
+_CLEAR_CONFIDENCE = 0.6
+_CLEAR_INTENSITY = 0.3
+
 # How much of the step from the last sentence of the same label is taken.
 _FOLLOW = 0.6
 
@@ -63,8 +67,7 @@ class Planner:
             if part.manner:
                 manner = self._styles[part.manner]
                 change = _in_manner(change, manner)
-                if manner.vendor_style is not None:
-                    (own or sentence).vendor_style = manner.vendor_style
+                (own or sentence).vendor_style = manner.vendor_style
             scale = self._dialogue if speaks else self._narration
             part.prosody = FLAT if change is _NO_CHANGE else _bounded(change, scale)
         sentence.prosody = main.prosody if main else _bounded(shared, self._narration)
@@ -75,10 +78,13 @@ class Planner:
         # A classifier whose own labels are emotions has decided.
         style = None if label in self._of_emotion else self._of_emotion.get(sentence.emotion)
         if style is not None:
-            change = _change(style, sentence, acting * _strength(sentence))
+            sure, intensity = _sureness(sentence), sentence.intensity
+            change = _change(style, sentence, acting * _strength(intensity, sure))
+            is_clear = sure >= _CLEAR_CONFIDENCE and intensity >= _CLEAR_INTENSITY
             self._label = None
         elif (style := self._styles.get(label)) is not None:
             change = _change(style, sentence, sentence.confidence)
+            is_clear = sentence.confidence >= _CLEAR_CONFIDENCE
             if label == self._label and sentence.follows != "utterance":
                 change = _between(self._last, change)
             self._label, self._last = label, change
@@ -88,7 +94,7 @@ class Planner:
             self._label = None
 
         if style is not None and style.vendor_style is not None:
-            sentence.vendor_style = style.vendor_style
+            sentence.vendor_style = style.vendor_style if is_clear else ""
         if sentence.unfinished:
             change = _between(_NO_CHANGE, change, _UNFINISHED)
             sentence.vendor_style = ""
@@ -101,16 +107,17 @@ class Planner:
         return change
 
 
-def _strength(sentence: Sentence) -> float:
-    """How much of its emotion's style a sentence gets, from 0 to 1."""
-    sure = sentence.emotion_confidence
-    if sentence.label in ("positive", "negative"):
-        # The side is the classifier's verdict, whichever emotion of that side it is.
-        sure = (
-            sentence.confidence if sentence.emotion == "joy" else (sure + sentence.confidence) / 2
-        )
-    intensity = sentence.intensity
-    # An S-curve keeps a feeling that is only reported near plain. Slight doubt costs little.
+def _sureness(sentence: Sentence) -> float:
+    """The side is the classifier's verdict, whichever emotion of that side it is."""
+    if sentence.label not in ("positive", "negative"):
+        return sentence.emotion_confidence
+    if sentence.emotion == "joy":
+        return sentence.confidence
+    return (sentence.confidence + sentence.emotion_confidence) / 2
+
+
+def _strength(intensity: float, sure: float) -> float:
+    """An S-curve keeps a feeling that is only reported near plain. Slight doubt costs little."""
     return intensity * intensity * (3 - 2 * intensity) * sure * (2 - sure)
 
 

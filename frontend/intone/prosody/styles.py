@@ -21,14 +21,8 @@ PROSODY_CHECKS: dict[str, value_checks.Check] = {
 }
 """What a user may write for each field of `Prosody`."""
 
-
-def vendor_style_name(value: Any, name: str) -> str:
-    """The check of a vendor's style, which may be empty."""
-    return "" if value == "" else value_checks.text(value, name).strip()
-
-
 _STYLE = value_checks.record(
-    **PROSODY_CHECKS, feeling=value_checks.number(0, 4), vendor_style=vendor_style_name
+    **PROSODY_CHECKS, feeling=value_checks.number(0, 4), vendor_style=value_checks.text_or_empty
 )
 
 

@@ -8,9 +8,8 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from intone.data import Boundary, Sentence
-from intone.prosody.replanning import UNDETECTED
+from intone.prosody import UNDETECTED
 from intone.settings import Settings, value_checks
-from intone.settings.toml_files import reject_unknown
 from intone_lexica.errors import IntoneError
 from intone_plugins.readers.jsonl_corrections import FEELING, read_delivery
 from intone_plugins.readers.jsonl_markup import MarkupReader
@@ -29,10 +28,6 @@ def _language(value: Any, name: str) -> str:
     return code.lower() + dash + subtags
 
 
-def _title(value: Any, name: str) -> str:
-    return "" if value == "" else value_checks.text(value, name)
-
-
 _FIELDS: dict[str, value_checks.Check] = {
     **FEELING,
     **dict.fromkeys(("start", "end"), value_checks.number(0, 10**15, whole=True)),
@@ -40,10 +35,11 @@ _FIELDS: dict[str, value_checks.Check] = {
     "follows": value_checks.choice(*get_args(Boundary)),
     "pause_ms": value_checks.number(0, 60_000, whole=True),
     "speed": value_checks.number(0.5, 2),
-    "chapter": _title,
+    "chapter": value_checks.text_or_empty,
     "unfinished": value_checks.switch,
 }
 _KEYS = (*_FIELDS, "text", "prosody", "parts", "check", "markup", "before", "words")
+_ONLY_KEYS = value_checks.record(**dict.fromkeys(_KEYS, value_checks.anything))
 
 
 class JsonLinesReader:
@@ -123,7 +119,7 @@ def _as_record(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         value_checks.refuse(value, "a sentence", "an object")
     record = {key.strip().lower(): each for key, each in value.items() if each is not None}
-    reject_unknown(filter(_looks_misspelt, record.keys() - _KEYS), _KEYS, "a sentence")
+    _ONLY_KEYS(dict.fromkeys(filter(_looks_misspelt, record.keys() - _KEYS)), "a sentence")
     return record
 
 

@@ -3,9 +3,8 @@
 from typing import Any
 
 from intone.data import CHECKED, EMOTIONS, FLAT, MANNERS, Emotion, Part, Prosody, Sentence
-from intone.dialogue.refitting import refit
-from intone.prosody.replanning import UNDIVIDED, UNPLANNED
-from intone.prosody.styles import PROSODY_CHECKS, vendor_style_name
+from intone.dialogue import refit
+from intone.prosody import PROSODY_CHECKS, UNDIVIDED, UNPLANNED
 from intone.settings import value_checks
 from intone_lexica.errors import IntoneError
 
@@ -23,7 +22,7 @@ FEELING: dict[str, value_checks.Check] = {
     **dict.fromkeys(("confidence", "intensity", "emotion_confidence", "urgency"), _SHARE),
     "label": value_checks.text,
     "emotion": value_checks.choice(*EMOTIONS),
-    "vendor_style": vendor_style_name,
+    "vendor_style": value_checks.text_or_empty,
 }
 """The checks of the fields of `Sentence.feeling`."""
 

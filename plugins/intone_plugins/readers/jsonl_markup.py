@@ -9,7 +9,7 @@ from typing import Any
 from xml.parsers import expat
 
 from intone.data import Edge, Sentence, Tag
-from intone.segment.characters import spoken_form
+from intone.segment import spoken_form
 from intone.settings import value_checks
 from intone_lexica.errors import IntoneError
 
