@@ -154,6 +154,7 @@ def test_a_voice_without_sadness_is_empathetic_and_alexa_is_not_disappointed_by_
 def test_a_style_needs_confidence_and_intensity():
     assert style_of(emotion_confidence=0.45) is None
     assert style_of(intensity=0.1) is None
+    assert style_of(prosody=Prosody(-0.3, 0.98)) is None
     assert style_of(options={"narration": 0}) is None
 
 
@@ -161,6 +162,7 @@ def test_a_named_style_replaces_the_emotions_where_the_voice_has_it():
     assert style_of(vendor_style="empathetic") == "empathetic"
     assert style_of(vendor_style="empathetic", lang="de") is None
     assert style_of(vendor_style="") is None
+    assert "express-as" not in inside("azure", replace(in_manner("shout"), vendor_style=""))
     assert style_of(vendor_style="my-own") == "my-own"
     assert style_of("alexa", vendor_style="my-own") is None
     assert style_of("alexa", vendor_style="cheerful") == "excited"

@@ -8,7 +8,7 @@ from lxml import etree
 
 from intone import IntoneError
 from intone.data import Edge, Tag
-from tests.ssml.samples import GLAD, names, render, renderer, sentence
+from tests.ssml.samples import GLAD, around, names, render, renderer, sentence
 
 
 def split(*sentences, max_bytes, **options):
@@ -106,3 +106,11 @@ def test_a_sub_is_never_cut():
 def test_a_limit_too_small_for_anything_is_refused_at_once():
     with pytest.raises(IntoneError, match="a limit of 50 bytes is too small"):
         renderer("w3c", max_bytes=50)
+
+
+@pytest.mark.parametrize("dialect", ["w3c", "google"])
+def test_a_character_that_xml_lacks_is_named_in_one_line(dialect):
+    alias = Tag("sub", {"alias": "a\x00"})
+    for bad in (sentence("a\x00"), sentence("a", markup=around(alias, 0, 1))):
+        with pytest.raises(IntoneError, match="a character that SSML cannot carry"):
+            render(dialect, bad)

@@ -64,14 +64,19 @@ class Layout:
                 sentence = with_declarations(sentence, self._declared)
             whole = sentence, spell(sentence, home, self._paragraph)
             most = form.sentence_limit
-            for stretch, pieces in (whole,) if most is None else self._divided(*whole, most):
-                if self._add(stretch, pieces):
-                    continue
-                assert form.limit is not None
-                for part in self._divided(stretch, pieces, form.limit):
-                    yield self.finish()
-                    self._begin()
-                    self._add(*part)
+            try:
+                for stretch, pieces in (whole,) if most is None else self._divided(*whole, most):
+                    if self._add(stretch, pieces):
+                        continue
+                    assert form.limit is not None
+                    for part in self._divided(stretch, pieces, form.limit):
+                        yield self.finish()
+                        self._begin()
+                        self._add(*part)
+            except IntoneError:
+                raise
+            except ValueError:  # lxml's
+                raise _unwritable(sentence) from None
 
     def _add(self, sentence: Sentence, pieces: list[Piece]) -> bool:
         if self._room:
@@ -116,6 +121,12 @@ class Layout:
 
         for part, marked in divide(sentence, fits, too_small):
             yield part, spell(part, marked)
+
+
+def _unwritable(sentence: Sentence) -> IntoneError:
+    return IntoneError(
+        f"{sentence.text[:40]!r} or one of its tags holds a character that SSML cannot carry"
+    )
 
 
 def _is_audible(sentence: Sentence, pieces: list[Piece]) -> bool:

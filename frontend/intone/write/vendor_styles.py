@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from intone.data import URGENT, Part, Sentence
+from intone.data import URGENT, Part, Prosody, Sentence
 from intone.settings import Settings
 
 _PLAIN_NAME = re.compile(r"[\w ,'-]+")  # which can close no bracket or tag that it stands in
@@ -24,7 +24,7 @@ class Style:
     dominance: Sequence[float] = (-1.0, 1.0)
     degree: str | None = None  # an attribute that takes the intensity, with 1 as normal
     names: Sequence[str] = ()  # by which `vendor_style` asks for it, the vendor's own first
-    manners: Collection[str] = ()  # these outweigh a name and an emotion
+    manners: Collection[str] = ()  # these outweigh an emotion
     emotions: Collection[str] = ()
     confidence: float = 0.6  # the least in the emotion
     intensity: float = 0.3  # the least, times expressiveness
@@ -60,19 +60,19 @@ class StylePicker:
         scale = self._dialogue if part and part.role == "speech" else self._narration
         if not scale:
             return None
+        feeling = part.alone or sentence if part else sentence
+        if (name := feeling.vendor_style) is not None:
+            named = self._named(name, feeling.intensity * scale) if name else None
+            return named and (named, scale)
         if part and part.manner:
             for style in self._available:
                 if part.manner in style.manners:
                     return style, scale
-        feeling = part.alone or sentence if part else sentence
-        name = sentence.vendor_style if feeling.vendor_style is None else feeling.vendor_style
-        if name is not None:
-            named = self._named(name, feeling.intensity * scale) if name else None
-            return named and (named, scale)
         if feeling.emotion == "neutral" and feeling.urgency <= URGENT and not self._by_label:
             return None
+        heard = _is_noticeable(part.prosody if part else sentence.prosody, sentence.speed)
         for style in self._available:
-            if degree := _degree(style, feeling, scale):
+            if degree := _degree(style, feeling, scale, heard):
                 return style, degree
         return None
 
@@ -86,9 +86,15 @@ class StylePicker:
         return next(strong_enough, named[-1]) if named else None
 
 
-def _degree(style: Style, feeling: Sentence, scale: float) -> float:
+def _is_noticeable(plan: Prosody, speed: float) -> bool:
+    """A style is acting, so it is not for a feeling that the plan holds back, as in narration."""
+    return abs(plan.pitch_st) >= 1 or abs(plan.rate / speed - 1) >= 0.05 or abs(plan.volume_db) >= 1
+
+
+def _degree(style: Style, feeling: Sentence, scale: float, heard: bool) -> float:
     """0 if the style does not fit. A valence or intensity of 0.5 gets the normal degree."""
-    if feeling.emotion in style.emotions and feeling.emotion_confidence >= style.confidence:
+    is_sure = heard and feeling.emotion_confidence >= style.confidence
+    if is_sure and feeling.emotion in style.emotions:
         size, least = feeling.intensity * scale, style.intensity
     elif style.urgent and feeling.urgency > URGENT:
         return scale
