@@ -145,14 +145,14 @@ def test_a_dialogue_voice_says_only_what_is_quoted(espeak):
     assert other > own + 6
 
 
-@pytest.mark.parametrize("size", [4, 30, 101])
+@pytest.mark.parametrize("size", [4, 30, 44, 101, 6000])
 def test_output_of_espeak_that_is_cut_off(espeak, size, tmp_path, monkeypatch):
     program = tmp_path / "espeak-ng"
     program.write_text(f'#!/bin/sh\n{shutil.which("espeak-ng")} "$@" | head -c {size}\n')
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     with pytest.raises(IntoneError, match="output was cut off"):
-        load_engine("espeak")
+        say(load_engine("espeak"), "All of us are going home.")
 
 
 def test_piper_speaks_ipa(piper):

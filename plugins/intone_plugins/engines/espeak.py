@@ -5,6 +5,7 @@ import logging
 import shutil
 import subprocess
 import wave
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf
@@ -27,6 +28,7 @@ _NEAR_SEMITONES = 0.3
 _NEAR_DURATION = 0.025
 _DAMPING = 0.8
 _TRIES = 4
+_LAST_SAMPLES, _SILENT_DECIBELS = 50, -60
 # No others reach eSpeak: it opens the files that `audio` and `voice` name.
 _SAFE_TAGS = ("emphasis", "phoneme", "prosody", "say-as", "sub")
 _LAST_RESORT = "en"
@@ -132,12 +134,12 @@ class Espeak:
             raise _NoSuchVoice(f"eSpeak NG has no voice {voice!r}: espeak-ng --voices lists them")
         if done.returncode or not output.startswith(b"RIFF"):
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
-        try:
-            with wave.open(io.BytesIO(output)) as wav:
-                frames = np.frombuffer(wav.readframes(len(output)), np.int16)
-                return wav.getframerate(), frames / np.float32(32768)
-        except (EOFError, ValueError, wave.Error):
-            raise IntoneError(f"eSpeak NG's output was cut off. {complaint}".strip()) from None
+        with suppress(EOFError, ValueError, wave.Error), wave.open(io.BytesIO(output)) as wav:
+            samples = np.frombuffer(wav.readframes(len(output)), np.int16) / np.float32(32768)
+            # Its header states no length, but whole output ends in silence.
+            if samples.size and level(samples[-_LAST_SAMPLES:]) < _SILENT_DECIBELS:
+                return wav.getframerate(), samples
+        raise IntoneError(f"eSpeak NG's output was cut off. {complaint}".strip())
 
 
 def _is_safe(tag: Tag) -> bool:
