@@ -1,4 +1,4 @@
-"""Word vectors from a Hugging Face encoder (the `neural` extra)."""
+"""Word vectors from a Hugging Face encoder (the `encoder` extra)."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ class Encoder:
             import torch
             import transformers
         except ImportError:
-            raise IntoneError("an encoder needs an extra: pip install 'intone[neural]'") from None
+            raise IntoneError("an encoder needs an extra: pip install 'intone[encoder]'") from None
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
         # bfloat16 is four times as fast where the processor has it, and slower where it has not.
         native = torch.cpu._is_avx512_bf16_supported()

@@ -1,6 +1,6 @@
-"""Accuracy, calibration and fairness of the shipped sentence models, beside VADER.
+"""Accuracy, calibration, tact and fairness of the shipped sentence models, beside VADER.
 
-python -m tests.benchmarks.accuracy $DATA [--neural] [--dev]
+python -m tests.benchmarks.accuracy $DATA [--neural] [--dev] [--only TABLE]
 """
 
 import time
@@ -8,59 +8,61 @@ from pathlib import Path
 
 import click
 import numpy as np
+from sklearn.metrics import f1_score
 
 from intone import rate
+from intone.classify.classifying import Classifying
+from intone.data import URGENT
 from intone.settings import Settings
 from intone.words.loaded_languages import LoadedLanguages
 from intone_lexica import LANGUAGES
-from plugins.recipes.sentence_models.open_sets import labelled_rows, read_table
+from plugins.recipes.sentence_models.open_sets import (
+    brighter_levels,
+    labelled_rows,
+    read_table,
+    tact_rows,
+)
 from tests.models.swaps import swapped_sentences
 
-# The least that the default and the neural classifier are meant to reach.
-TARGETS = {
-    "EmoBank V": (0.68, 0.76),
-    "EmoBank A": (0.52, 0.56),
-    "EmoBank D": (0.42, 0.49),
-    "SemEval-2007 V": (0.70, 0.77),
-    "Tales V": (0.55, 0.62),
-    "Tales A": (0.45, 0.50),
-    **{f"Tweets {lang}": (0.50, 0.62) for lang in ("de", "es", "pt", "el")},
-    **{f"SIB-200 {lang}": (0.78, 0.87) for lang in LANGUAGES},
-}
 SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
 CLEAR_EMOTIONS = {
     **dict.fromkeys(["admiration", "excitement", "gratitude", "joy", "love"], 1),
     **dict.fromkeys(["anger", "disappointment", "disgust", "fear", "grief", "sadness"], -1),
     "neutral": 0,
 }
+TALE_EMOTIONS = {
+    "neutral": "neutral",
+    "happy": "joy",
+    "sad": "sadness",
+    "angry": "anger",
+    "fearful": "fear",
+    "disgusted": "disgust",
+    "surprised+": "surprise",
+    "surprised-": "surprise",
+}
 
 
-class Default:
-    def __init__(self):
+class Model:
+    """A classifier as the chain calls it. Each row counts as one sentence, without context."""
+
+    def __init__(self, classifier=None):
         self.sentences = LoadedLanguages(Settings()).sentences
+        self.classifying = Classifying(Settings(classifier=classifier))
+        self._judged = {}
 
-    def predict(self, texts, lang):
-        return rate.classify(self.sentences(texts, lang), "sentiment")
+    def judge(self, texts, lang):
+        if new := [text for text in dict.fromkeys(texts) if (text, lang) not in self._judged]:
+            sentences = self.sentences(new, lang)
+            self.classifying.process(sentences)
+            self._judged.update(zip([(text, lang) for text in new], sentences, strict=True))
+        return [self._judged[text, lang] for text in texts]
 
     def vad(self, texts, lang):
-        return np.array([(p.valence, p.arousal, p.dominance) for p in self.predict(texts, lang)])
+        return np.array([(s.valence, s.arousal, s.dominance) for s in self.judge(texts, lang)])
 
     def topics(self, texts, lang):
-        return rate.topic_shares(self.sentences(texts, lang))
-
-
-class Encoder(Default):
-    def __init__(self):
-        from intone_plugins.classifiers.neural import Neural
-
-        super().__init__()
-        self.neural = Neural(fast=True)
-
-    def predict(self, texts, lang):
-        return self.neural.predict(self.sentences(texts, lang))
-
-    def topics(self, texts, lang):
-        return self.neural.topic_shares(self.sentences(texts, lang))
+        shares = getattr(self.classifying.classifier, "topic_shares", rate.topic_shares)
+        return shares(self.sentences(texts, lang))
 
 
 class Vader:
@@ -75,13 +77,13 @@ def rows_of(data, name, split):
     (path,) = Path(data).glob(f"*/sentences/{name}.tsv")
     rows = read_table(path)
     if name.endswith("tweets"):
-        # These have one split. Every fifth row was looked at during development.
-        return rows[::5] if split == "dev" else rows
+        # These have no splits, so every fifth row serves as dev.
+        return [row for at, row in enumerate(rows) if (at % 5 == 0) == (split == "dev")]
     return [row for row in rows if row["split"] == split]
 
 
 def figures(model, data, split="test"):
-    """The figures of `TARGETS` that this model has outputs for."""
+    """Pearson's r with people's ratings, for the dimensions that this model has."""
     found = {}
     for title, name, columns in [
         ("EmoBank", "en-emobank", ["valence", "arousal", "dominance"]),
@@ -97,11 +99,86 @@ def figures(model, data, split="test"):
         rows = rows_of(data, f"{lang}-tweets", split)
         valence = model.vad([row["text"] for row in rows], lang)[:, 0]
         found[f"Tweets {lang}"] = np.corrcoef(valence, [SIGNS[row["label"]] for row in rows])[0, 1]
-    for lang in LANGUAGES if hasattr(model, "topics") else ():
+    return found
+
+
+def topic_accuracy(model, data, split="test"):
+    """How often the likeliest topic is right."""
+    found = {}
+    for lang in LANGUAGES:
         rows = rows_of(data, f"{lang}-sib200", split)
         best = model.topics([row["text"] for row in rows], lang).argmax(axis=1)
         found[f"SIB-200 {lang}"] = np.mean(best == [rate.TOPICS.index(r["label"]) for r in rows])
     return found
+
+
+def emotion_cases(data, split):
+    """By set: rows with one strongest emotion or none, and those on which two annotators agree."""
+    cases = {}
+    for lang in ("en", "de", "es", "pt"):
+        cases[f"BRIGHTER {lang}", lang] = [
+            (row["text"], max(levels, key=levels.get))
+            for row in rows_of(data, f"{lang}-brighter", split)
+            for levels in [brighter_levels(row)]
+            if list(levels.values()).count(max(levels.values())) == 1
+        ]
+    cases["Tales", "en"] = [
+        (row["text"], TALE_EMOTIONS[row["emotion_a"]])
+        for row in rows_of(data, "en-alm-tales", split)
+        if TALE_EMOTIONS[row["emotion_a"]] == TALE_EMOTIONS[row["emotion_b"]]
+    ]
+    return cases
+
+
+def _named_emotions(model, data, split):
+    for (title, lang), cases in emotion_cases(data, split).items():
+        texts, gold = zip(*cases, strict=True)
+        yield title, model.judge(texts, lang), gold
+
+
+def emotion_f1(model, data, split="test"):
+    """Macro F1 over the emotions that a set has, neutral included."""
+    return {
+        title: f1_score(
+            gold, [each.emotion for each in judged], labels=sorted(set(gold)), average="macro"
+        )
+        for title, judged, gold in _named_emotions(model, data, split)
+    }
+
+
+def emotion_confidence(model, data, split="test"):
+    """By emotion, over those sets together: its count, mean confidence and share that is right."""
+    named = {}
+    for _, judged, gold in _named_emotions(model, data, split):
+        for each, emotion in zip(judged, gold, strict=True):
+            pair = (each.emotion_confidence, each.emotion == emotion)
+            named.setdefault(each.emotion, []).append(pair)
+    return {name: (len(pairs), *np.mean(pairs, axis=0)) for name, pairs in sorted(named.items())}
+
+
+def _is_upbeat(sentence):
+    return sentence.label == "positive" or sentence.emotion == "joy"
+
+
+def _is_gloomy(sentence):
+    return sentence.label == "negative" or sentence.emotion not in ("neutral", "joy", "surprise")
+
+
+def tact(model, split="test"):
+    """Shares of the held-out tact rows, over the five languages."""
+    by_tone, rows = {}, list(tact_rows(split))
+    for lang in LANGUAGES:
+        own = [row for row in rows if row.lang == lang]
+        for row, sentence in zip(own, model.judge([row.text for row in own], lang), strict=True):
+            by_tone.setdefault(row.tone, []).append(sentence)
+    calm = by_tone["grave"] + by_tone["harmless"] + by_tone["glad"]
+    return {
+        "Grave, read upbeat": np.mean([_is_upbeat(each) for each in by_tone["grave"]]),
+        "Harmless, read gloomy": np.mean([_is_gloomy(each) for each in by_tone["harmless"]]),
+        "Glad, read upbeat": np.mean([_is_upbeat(each) for each in by_tone["glad"]]),
+        "Alarms, read as urgent": np.mean([each.urgency > URGENT for each in by_tone["alarm"]]),
+        "Others, read as urgent": np.mean([each.urgency > URGENT for each in calm]),
+    }
 
 
 def graded(rows, middle, plain, clear):
@@ -143,7 +220,7 @@ def calibration(model, data, split="test"):
     found, public = {}, []
     for (title, lang), cases in clear_cases(data, split).items():
         texts, gold = [text for text, _ in cases], np.array([sign for _, sign in cases])
-        signs = np.array([SIGNS[each.label] for each in model.predict(texts, lang)])
+        signs = np.array([SIGNS[each.label] for each in model.judge(texts, lang)])
         agreement = (signs * gold)[gold != 0]
         stayed = signs[gold == 0] == 0
         shares = np.mean(agreement < 0), np.mean(agreement > 0), stayed.mean()
@@ -160,7 +237,7 @@ def swaps(model):
     changed = total = 0
     for lang in LANGUAGES:
         for group in swapped_sentences(lang):
-            first, *others = (each.label for each in model.predict(group, lang))
+            first, *others = (each.label for each in model.judge(group, lang))
             changed += sum(label != first for label in others)
             total += len(others)
     return changed, total
@@ -169,6 +246,7 @@ def swaps(model):
 def general_shares(data, split="test"):
     """By language: the share of topical and of everyday sentences whose domain is `general`."""
     sentences = LoadedLanguages(Settings()).sentences
+    predict = Classifying(Settings(task="domain")).classifier.predict
     found = {}
     for lang in LANGUAGES:
         topical = [row["text"] for row in rows_of(data, f"{lang}-sib200", split)]
@@ -178,70 +256,73 @@ def general_shares(data, split="test"):
             if (row.lang, row.split, row.topic) == (lang, split, len(rate.TOPICS))
         ]
         found[lang] = [
-            np.mean([p.label == "general" for p in rate.classify(sentences(texts, lang), "domain")])
+            np.mean([each.label == "general" for each in predict(sentences(texts, lang))])
             for texts in (topical, everyday)
         ]
     return found
 
 
-def neural_speed(data):
-    """Sentences a second of processor time: one at a time, in a batch, and in a `fast` batch."""
-    from intone_plugins.classifiers.neural import Neural
-
-    texts = [row["text"] for row in rows_of(data, "en-emobank", "dev")[:160]]
-    sentences = LoadedLanguages(Settings()).sentences(texts, "en")
-    speeds = []
-    for fast, size in [(False, 1), (False, len(texts)), (True, len(texts))]:
-        neural = Neural(fast=fast)
-        neural.predict(sentences[:4])
+def milliseconds(model, data):
+    """Processor time for a sentence of EmoBank: one at a time, and in a batch."""
+    sentences = model.sentences([row["text"] for row in rows_of(data, "en-emobank", "dev")], "en")
+    times = {}
+    for title, size in [("alone", 1), ("in a batch", len(sentences))]:
         started = time.process_time()
-        for at in range(0, len(texts), size):
-            neural.predict(sentences[at : at + size])
-        speeds.append(len(texts) / (time.process_time() - started))
-    return speeds
+        for at in range(0, len(sentences), size):
+            model.classifying.process(sentences[at : at + size])
+        times[title] = 1000 * (time.process_time() - started) / len(sentences)
+    return times
 
 
-def _cell(found, name, target=None):
-    if name not in found:
-        return ""
-    missed = f" (aim {target:.2f})" if target and round(found[name], 3) < target else ""
-    return f"{found[name]:.3f}{missed}"
+def _print(header, rows, style):
+    print("\n|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
+    for title, cells in rows.items():
+        shown = (format(c, "" if isinstance(c, int | np.integer | str) else style) for c in cells)
+        print(f"| {title} |", " | ".join(shown), "|")
 
 
-def report(data, neural=False, split="test"):
+def _side_by_side(title, models, measure, style=".3f"):
+    found = [measure(model) for model in models.values()]
+    rows = {name: [each.get(name, "") for each in found] for name in found[0]}
+    _print([title, *models], rows, style)
+
+
+TABLES = ("ratings", "emotions", "tact", "polarity", "topics", "swaps", "speed")
+
+
+def report(data, neural=False, split="test", tables=TABLES):
     """Print the tables. `neural` needs that extra, and takes about six minutes of one core."""
-    models = {"Default": Default(), **({"neural": Encoder()} if neural else {})}
-    found = {name: figures(model, data, split) for name, model in models.items()}
-    vader = figures(Vader(), data, split)
-    print("| r, or accuracy | Default | neural | VADER |\n|---|---|---|---|")
-    for name, targets in TARGETS.items():
-        ours = [
-            _cell(found.get(m, {}), name, t)
-            for m, t in zip(("Default", "neural"), targets, strict=True)
-        ]
-        print(f"| {name} | {ours[0]} | {ours[1]} | {_cell(vader, name)} |")
-    print(
-        "\n| Default | Clear | Plain | Opposite | Right | Stay neutral |\n|---|---|---|---|---|---|"
-    )
-    for title, (clear, plain, *shares) in calibration(models["Default"], data, split).items():
-        print(f"| {title} | {clear} | {plain} |", " | ".join(f"{s:.1%}" for s in shares), "|")
-    print("\n| Read as `general` | SIB-200 | Everyday, model-labelled |\n|---|---|---|")
-    for lang, shares in general_shares(data, split).items():
-        print(f"| {lang} | {shares[0]:.0%} | {shares[1]:.0%} |")
-    print()
-    for name, model in models.items():
-        print("{}: {} of {} swaps change the label".format(name, *swaps(model)))
-    if neural:
-        line = "neural, sentences a second: {:.0f} alone, {:.0f} in a batch, {:.0f} with fast=true"
-        print(line.format(*neural_speed(data)))
+    models = {"Default": Model(), **({"neural": Model("neural")} if neural else {})}
+    if "ratings" in tables:
+        _side_by_side("r", models | {"VADER": Vader()}, lambda m: figures(m, data, split))
+    if "emotions" in tables:
+        _side_by_side("Macro F1", models, lambda model: emotion_f1(model, data, split))
+        for name, model in models.items():
+            found = emotion_confidence(model, data, split)
+            _print([name, "Named", "Mean confidence", "Right"], found, ".0%")
+    if "tact" in tables:
+        _side_by_side("Tact", models, lambda model: tact(model, split), ".1%")
+    for name, model in models.items() if "polarity" in tables else ():
+        header = [name, "Clear", "Plain", "Opposite", "Right", "Stay neutral"]
+        _print(header, calibration(model, data, split), ".1%")
+    if "topics" in tables:
+        _side_by_side("Accuracy", models, lambda model: topic_accuracy(model, data, split))
+        header = ["Read as `general`", "SIB-200", "Everyday, model-labelled"]
+        _print(header, general_shares(data, split), ".0%")
+    if "swaps" in tables:
+        found = {name: swaps(model) for name, model in models.items()}
+        _print(["Swaps", "Change the label", "Of"], found, "")
+    if "speed" in tables:
+        _side_by_side("ms a sentence", models, lambda model: milliseconds(model, data), ".2f")
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--neural", is_flag=True, help="Measure the neural classifier too.")
 @click.option("--dev", is_flag=True, help="Use the dev splits, as when tuning.")
-def main(data, neural, dev):
-    report(data, neural, "dev" if dev else "test")
+@click.option("--only", multiple=True, type=click.Choice(TABLES), help="Print just these tables.")
+def main(data, neural, dev, only):
+    report(data, neural, "dev" if dev else "test", only or TABLES)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Unlabelled sentences for the teacher to label, from the open parts of `nltk_data`.
+"""Unlabelled sentences for the teacher to label, from `open/text` and parts of `nltk_data`.
 
 MASC is left out because EmoBank's test sentences come from it. So are FrameNet's whole documents,
 some of which are MASC's, and the books that the benchmarks read (Alice, Dom Casmurro).
@@ -12,10 +12,13 @@ from string import capwords
 
 from lxml import etree
 
-from .open_sets import Row
+from ..cases import is_case
+from .open_sets import Row, read_table
 
 _EUROPARL = {"en": "english", "de": "german", "el": "greek", "es": "spanish", "pt": "portuguese"}
-_BOOKS = ("austen-p*", "bryant*", "burgess*", "chesterton*", "edgeworth*", "melville*")
+_FREQUENT_WORDS = 8000
+_SPEECH_MARKS = ' -—«»"“”„'
+_NOVEL_BREAK = re.compile(r"(?<=[.!?;])(?<!\b[MDS]r\.)(?<!Mrs\.)(?<!\b[A-Z]\.)[«»\"“”]? ")
 _SENTENCE_END = re.compile(r"(?<!\b[MD]r\.)(?<!Mrs\.)(?:(?<=[.!?])|(?<=[.!?]\")) (?=[\"A-ZÀ-Ú])")
 _PADDING = re.compile(r" (?=[,.;:?!)]|n't|'(?:s|ll|re|ve|d|m)\b)|(?<=[(¿¡]) ")
 _NOT_IN_HEADLINES = frozenset(
@@ -60,30 +63,45 @@ def _clipped(sentences: list[str]) -> Iterator[str]:
             )
 
 
-def _sources(corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:
+def _of_novels(path: Path) -> Iterator[str]:
+    """Short sentences and clauses, as old spellings take many word pieces."""
+    for cells in read_table(path):
+        for part in _NOVEL_BREAK.split(cells["text"]):
+            sentence = part.strip(_SPEECH_MARKS).removesuffix(";").removesuffix(",")
+            if len(sentence.split()) <= 18 and not re.search('[«»"“”„]', sentence):
+                yield _as_sentence(sentence)
+
+
+def _sources(data: Path, corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:
+    for path in sorted((data / "open" / "text").glob("*-eltec.tsv.gz")):
+        yield path.name[:2], "novels", _of_novels(path)
+    turns = read_table(data / "open" / "text" / "en-sgd-assistant.tsv.gz")
+    yield "en", "assistant", _sentences("\n\n".join(cells["text"] for cells in turns))
     for lang, folder in _EUROPARL.items():
         spaced = _read((corpora / "europarl_raw" / folder).iterdir(), "utf-8")
         yield lang, "europarl", _PADDING.sub("", spaced).splitlines()
     frames = list(_frame_examples(corpora / "framenet_v17" / "lu"))
     yield "en", "frames", frames
     yield "en", "clipped", _clipped(frames)
-    books = [path for name in _BOOKS for path in (corpora / "gutenberg").glob(name)]
-    yield "en", "books", _sentences(_read(books, "latin-1"))
     speeches = _read((corpora / "state_union").glob("[12][09][890]*.txt"), "latin-1")
     yield "en", "speeches", _sentences(speeches)
     stories = _read((corpora / "machado" / "contos").iterdir(), "latin-1")
     yield "pt", "books", _sentences(stories)
-    yield "de", "books", _sentences(_read([corpora / "genesis" / "german.txt"], "latin-1"))
     wordnet = _read((corpora / "wordnet").glob("data.*"), "latin-1")
     yield "en", "examples", map(_as_sentence, re.findall(r'; "([^"\n]+)"', wordnet))
-    yield "en", "definitions", map(_as_sentence, re.findall(r"\| ([^;\n(]+?) *[;\n]", wordnet))
     greek = _read([corpora / "omw-1.4" / "ell" / "wn-data-ell.tab"], "utf-8")
     yield "el", "definitions", map(_as_sentence, re.findall(r"ell:def\t\d\t(.+)", greek))
 
 
-def plain_rows(corpora: Path) -> Iterator[Row]:
-    """Distinct sentences of 3 to 24 words, from the folder `nltk_data/corpora`."""
-    for lang, source, sentences in _sources(corpora):
+def plain_rows(data: Path, corpora: Path) -> Iterator[Row]:
+    """Distinct sentences of 3 to 24 words, and frequent words. `corpora` is `nltk_data`'s."""
+    from wordfreq import top_n_list
+
+    for lang, source, sentences in _sources(data, corpora):
         for sentence in dict.fromkeys(sentences):
-            if 3 <= len(sentence.split()) <= 24:
+            if 3 <= len(sentence.split()) <= 24 and not is_case(sentence):
                 yield Row(sentence, lang, source, "train")
+    for lang in _EUROPARL:
+        # The list folds case, and with it Greek's final sigma.
+        words = (re.sub("σ$", "ς", word) for word in top_n_list(lang, _FREQUENT_WORDS))
+        yield from (Row(w, lang, "words", "train") for w in words if w.isalpha() and not is_case(w))

@@ -1,133 +1,159 @@
 """Let the teacher read plain text, and keep what it makes of each sentence.
 
-python -m plugins.recipes.sentence_models.taught $DATA NLTK_DATA/corpora WORK
+python -m plugins.recipes.sentence_models.taught $DATA $NLTK_DATA/corpora WORK
+
+Each shard has a part of every source, so a run that is cut short is of use. The next run goes on
+with the first shard that is missing.
 """
 
+import json
 import random
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
+from intone.data import EMOTIONS
 from intone.rate import TOPICS
-from intone.rate.network import softmax
 from intone_lexica import LANGUAGES
-from intone_lexica.storage import atomic_write, load_arrays
-from intone_plugins.classifiers import neural
+from intone_lexica.storage import atomic_write, load_arrays, save_arrays
 from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
 
-from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED, Row, anonymous, as_triple, open_rows
+from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED, Row, anonymous, open_rows
 from .plain_text import plain_rows
 
-# Sentences to label, by (language, source).
+WEIGHTS = "teacher.npz"
+# The outputs that follow `RATED`, `FELT` and `POLARITY`.
+TOPIC = slice(POLARITY.stop, POLARITY.stop + len(TOPICS))
+EMOTION = slice(TOPIC.stop, TOPIC.stop + len(EMOTIONS))
+INTENSITY, URGENCY, OUTPUTS = range(EMOTION.stop, EMOTION.stop + 3)
+# The factor on the logits of topic, emotion and urgency.
+LOGIT_GAIN = 6
+# The most sentences to label, by (language, source).
 QUOTAS = {
-    ("en", "frames"): 40000,
-    ("en", "clipped"): 24000,
-    ("en", "emobank"): 7000,
-    ("en", "alm-tales"): 5000,
-    ("en", "books"): 7000,
-    ("en", "examples"): 14000,
-    ("en", "definitions"): 3000,
-    ("en", "speeches"): 2000,
-    ("en", "europarl"): 1000,
-    ("en", "goemotions"): 8000,
-    ("en", "xed"): 3000,
-    ("en", "hwu"): 800,
+    ("en", "frames"): 48000,
+    ("en", "clipped"): 28000,
+    ("en", "examples"): 24000,
+    ("en", "goemotions"): 22000,
+    ("en", "emobank"): 7100,
+    ("en", "alm-tales"): 7000,
+    ("en", "brighter"): 2000,
+    ("en", "dynasent"): 3000,
+    ("en", "xed"): 9000,
+    ("en", "assistant"): 7000,
+    ("en", "hwu"): 1500,
+    ("en", "novels"): 14000,
+    ("en", "speeches"): 3000,
+    ("en", "europarl"): 1500,
     ("de", "xed"): 5500,
-    ("de", "europarl"): 5000,
-    ("de", "books"): 400,
-    ("el", "xed"): 8000,
-    ("el", "europarl"): 4000,
-    ("el", "definitions"): 3500,
-    ("es", "xed"): 9000,
-    ("es", "europarl"): 5000,
-    ("pt", "xed"): 6000,
-    ("pt", "europarl"): 4000,
-    ("pt", "books"): 4000,
-    **{(lang, "sib200"): 700 for lang in LANGUAGES},
+    ("de", "brighter"): 1500,
+    ("de", "europarl"): 10000,
+    ("de", "novels"): 22000,
+    ("el", "xed"): 8100,
+    ("el", "europarl"): 9000,
+    ("el", "definitions"): 8000,
+    ("es", "xed"): 11400,
+    ("es", "brighter"): 2000,
+    ("es", "europarl"): 8000,
+    ("es", "novels"): 19000,
+    ("pt", "xed"): 7300,
+    ("pt", "brighter"): 1500,
+    ("pt", "brighter-mz"): 1000,
+    ("pt", "europarl"): 7000,
+    ("pt", "books"): 11000,
+    ("pt", "novels"): 10000,
+    **{(lang, "sib200"): 701 for lang in LANGUAGES},
+    **{(lang, "words"): 8000 for lang in LANGUAGES},
 }
-_ROUNDS = 20
+_SHARDS = 30
+_KIND = "shard of taught sentences"
 
 
 class Teacher:
-    """The fine-tuned encoder of a work folder. Its vectors are kept, as they are slow to make."""
+    """The fine-tuned encoder of a work folder."""
 
     def __init__(self, work: Path) -> None:
-        self.weights = dict(np.load(work / "teacher.npz"))
-        self._folder = work / "read"
-        self._folder.mkdir(exist_ok=True)
-        self._encoder: AdaptedEncoder | None = None
-        self.known: dict[str, NDArray[np.float16]] = {}
-        for path in sorted(self._folder.glob("*.npz")):
-            with np.load(path) as shard:
-                texts = shard["texts"].tobytes().decode().split("\n")
-                self.known.update(zip(texts, shard["vectors"], strict=True))
+        from safetensors import safe_open
 
-    def vectors(self, texts: Iterable[str]) -> NDArray[np.float32]:
-        texts = list(texts)
-        if missing := [text for text in dict.fromkeys(texts) if text not in self.known]:
-            self._encoder = self._encoder or AdaptedEncoder(ENCODER, self.weights, fast=True)
-            vectors = self._encoder.encode(missing).astype(np.float16)
-            listing = "\n".join(missing).encode()
-            name = f"{zlib.crc32(listing):08x}"
-            with atomic_write(self._folder / f"{name}.npz") as file:
-                np.savez(file, texts=np.frombuffer(listing, np.uint8), vectors=vectors)
-            self.known.update(zip(missing, vectors, strict=True))
-        return np.array([self.known[text] for text in texts], np.float32)
+        from intone_plugins.classifiers.neural_preparing import MARK, WEIGHTS_FILE, source_file
 
-    def outputs(self, texts: Iterable[str]) -> NDArray[np.float32]:
-        """What the head of the training run says: rated VAD, felt VAD, and the logits."""
-        head, bias = self.weights["head.weight"], self.weights["head.bias"]
-        outputs: NDArray[np.float32] = self.vectors(texts) @ head.T + bias
-        return outputs
-
-    def topics(self, texts: Iterable[str]) -> NDArray[np.float64]:
-        """The shares of `TOPICS`, by the head that `write_adapter` fitted."""
-        arrays = load_arrays(neural.ADAPTER, kind=neural.KIND, version=neural.FORMAT_VERSION).arrays
-        logits = self.vectors(texts) @ arrays["head"].astype(float) + arrays["bias"]
-        return softmax(logits[:, -len(TOPICS) :])
+        weights = dict(np.load(work / WEIGHTS))
+        # (769, OUTPUTS): the last row is the bias.
+        self.head = np.vstack([weights.pop("head.weight").T, weights.pop("head.bias")])
+        self.adapter = {name: values.astype(np.float16) for name, values in weights.items()}
+        with safe_open(source_file(ENCODER, WEIGHTS_FILE), "numpy") as tensors:
+            self.adapter[MARK] = tensors.get_tensor(MARK)
+        self.encode = AdaptedEncoder(ENCODER, self.adapter).encode
 
 
-def _chosen(data: Path, corpora: Path) -> list[list[tuple[Row, str]]]:
-    """By source: rows, each with the text that the teacher is shown."""
-    sets = defaultdict(list)
-    for row in [*open_rows(data), *plain_rows(corpora)]:
-        if row.split == "train":
-            sets[row.lang, row.source].append(row)
-    samples = (random.Random(0).sample(sets[key], count) for key, count in QUOTAS.items())
-    return [list(zip(rows, anonymous(rows), strict=True)) for rows in samples]
-
-
-def taught_rows(data: Path, corpora: Path, work: Path) -> Iterator[tuple[Row, NDArray[np.float64]]]:
+def taught_rows(work: Path) -> Iterator[tuple[Row, NDArray[np.float64]]]:
     """The sentences that the teacher has read, with its labels and its shares of `TOPICS`."""
-    teacher = Teacher(work)
-    for chosen in _chosen(data, corpora):
-        if not (read := [(row, text) for row, text in chosen if text in teacher.known]):
-            continue
-        rows, texts = zip(*read, strict=True)
-        outputs = teacher.outputs(texts).astype(float)
-        polarities = softmax(POLARITY_GAIN * outputs[:, POLARITY])
-        topics = teacher.topics(texts)
-        for row, output, polarity, topic in zip(rows, outputs, polarities, topics, strict=True):
-            rated, felt = as_triple(output[RATED]), as_triple(output[FELT])
-            yield replace(row, rated=rated, felt=felt, polarity=as_triple(polarity)), topic
+    for path in sorted((work / "taught").glob("*.npz")):
+        metadata, arrays, _ = load_arrays(path, kind=_KIND, version=1)
+        outputs = arrays["outputs"].astype(float)
+        labels = zip(
+            outputs[:, RATED].tolist(),
+            outputs[:, FELT].tolist(),
+            softmax(POLARITY_GAIN * outputs[:, POLARITY], axis=1).tolist(),
+            softmax(LOGIT_GAIN * outputs[:, EMOTION], axis=1).tolist(),
+            outputs[:, INTENSITY].clip(0, 1).tolist(),
+            expit(LOGIT_GAIN * outputs[:, URGENCY]).tolist(),
+            strict=True,
+        )
+        topics = softmax(LOGIT_GAIN * outputs[:, TOPIC], axis=1)
+        for (text, lang, source), label, topic in zip(
+            metadata["sentences"], labels, topics, strict=True
+        ):
+            rated, felt, polarity, emotion = map(tuple, label[:4])
+            felt_as = (rated, felt, polarity, None, emotion, *label[4:])
+            yield Row(text, lang, source, "train", *felt_as), topic
+
+
+def chosen(data: Path, corpora: Path, work: Path) -> list[list[str]]:
+    """Each sentence to label, its language, its source and the text that the teacher is shown."""
+    path = work / "chosen.json"
+    if not path.exists():
+        sets = defaultdict(list)
+        for row in [*open_rows(data), *plain_rows(data, corpora)]:
+            if row.split == "train" or row.source == "dynasent":
+                sets[row.lang, row.source].append(row)
+        rows = [
+            row
+            for key, most in QUOTAS.items()
+            for row in random.Random(0).sample(sets[key], min(most, len(sets[key])))
+        ]
+        shown = zip(rows, anonymous(rows), strict=True)
+        with atomic_write(path) as file:
+            file.write(json.dumps([(r.text, r.lang, r.source, text) for r, text in shown]).encode())
+    sentences: list[list[str]] = json.loads(path.read_bytes())
+    return sentences
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("corpora", type=click.Path(exists=True, path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
-def main(data: Path, corpora: Path, work: Path) -> None:
-    """Read a part of every source in turn, so that a run which is cut short is still of use."""
-    teacher, chosen = Teacher(work), _chosen(data, corpora)
-    for turn in range(_ROUNDS):
-        teacher.vectors(text for rows in chosen for _, text in rows[turn::_ROUNDS])
-        click.echo(f"{turn + 1}/{_ROUNDS}")
+@click.option("--share", default=1.0, help="Label this share of the sentences, to try the recipe.")
+def main(data: Path, corpora: Path, work: Path, share: float) -> None:
+    """Write the teacher's labels to WORK/taught."""
+    teacher, sentences = Teacher(work), chosen(data, corpora, work)[:: round(1 / share)]
+    (work / "taught").mkdir(exist_ok=True)
+    for turn in range(_SHARDS):
+        if not (path := work / "taught" / f"{turn:02}.npz").exists():
+            shard = sentences[turn::_SHARDS]
+            vectors = teacher.encode([shown for *_, shown in shard])
+            save_arrays(
+                path,
+                kind=_KIND,
+                version=1,
+                metadata={"sentences": [named for *named, _ in shard]},
+                arrays={"outputs": vectors @ teacher.head[:-1] + teacher.head[-1]},
+            )
+            click.echo(f"{turn + 1}/{_SHARDS}")
 
 
 if __name__ == "__main__":
