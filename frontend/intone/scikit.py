@@ -8,13 +8,18 @@ from typing import Any, Self
 from intone.data import Prediction, Sentence
 from intone.registry import installed
 from intone.settings import File
+from intone.settings.value_checks import number
 from intone_lexica.errors import IntoneError
+
+_PLAIN_LABELS = {"sentiment": "neutral", "domain": "general"}
 
 
 class ScikitLearn:
     """Wraps a pipeline, fitted or not, for `Frontend(classifier=...)`. Saved with skops."""
 
     name = "scikit-learn"
+    # Set by `load`: a label of less confidence gives way to the plain one.
+    _threshold, _plain = 0.0, "neutral"
 
     def __init__(self, pipeline: Any) -> None:
         self.pipeline = pipeline
@@ -49,7 +54,11 @@ class ScikitLearn:
             raise IntoneError(
                 "it is not trained: run intone train, then add --model FILE"
             ) from None
-        return list(map(Prediction, map(str, labels), map(float, confidences)))
+        predictions = list(map(Prediction, map(str, labels), map(float, confidences)))
+        for at, prediction in enumerate(predictions):
+            if prediction.confidence < self._threshold and prediction.label != self._plain:
+                predictions[at] = Prediction(self._plain, 1 - prediction.confidence)
+        return predictions
 
     def save(self, path: File) -> None:
         import numpy as np
@@ -64,7 +73,7 @@ class ScikitLearn:
         save_model(path, names[0] if names else self.name, {}, arrays)
 
     @classmethod
-    def load(cls, path: File) -> Self:
+    def load(cls, path: File, task: str = "sentiment", threshold: float = 0) -> Self:
         import skops.io
 
         from intone.model_files import load_model, unpacking
@@ -72,7 +81,11 @@ class ScikitLearn:
         with unpacking(path):
             packed = load_model(path).arrays["pipeline"].tobytes()
         loaded = cls.__new__(cls)
+        loaded._threshold = number(0, 1)(threshold, "threshold")
         loaded.pipeline = skops.io.loads(packed, trusted=cls._vouched(packed))
+        classes = map(str, getattr(loaded.pipeline, "classes_", ()))
+        plain = (name for name in classes if name.casefold() in _PLAIN_LABELS.values())
+        loaded._plain = next(plain, _PLAIN_LABELS[task])
         return loaded
 
     @classmethod
