@@ -4,6 +4,7 @@ python -m tests.benchmarks.reading NLTK_DATA
 """
 
 import gc
+import html
 import io
 import random
 import re
@@ -15,6 +16,7 @@ from tempfile import TemporaryDirectory
 from intone import Frontend
 from intone.write.conversion import Conversion, Format
 from tests.benchmarks import texts
+from tests.readers.books import epub
 
 
 def as_dense_chat(text):
@@ -37,9 +39,18 @@ def as_dense_chat(text):
     return "\n\n".join(blocks)
 
 
-def convert(path, to="ssml", **options):
+def as_chapters(text, size=60):
+    """Bodies of HTML, with emphasis on a word in 200 and every title marked up."""
+    marked = re.sub(r"\bMrs?\.", r'<abbr class="title">\g<0></abbr>', html.escape(text, False))
+    marked = re.sub(r"\b(?:very|never)\b", r"<em>\g<0></em>", marked)
+    paragraphs = [f"<p>{paragraph}</p>\n" for paragraph in marked.split("\n\n")]
+    starts = range(0, len(paragraphs), size)
+    return {f"{at}.xhtml": "".join(paragraphs[at : at + size]) for at in starts}
+
+
+def convert(path, to="ssml", spell_out=None):
     """CPU seconds and the output, on a front end that has seen none of the text."""
-    frontend, output = Frontend(**options), io.BytesIO()
+    frontend, output = Frontend(spell_out=spell_out), io.BytesIO()
     frontend.warm_up()
     start = time.process_time()
     Conversion(frontend, Format(to)).write([path], output)
@@ -56,11 +67,16 @@ def main(nltk_data):
             return Path(folder, name)
 
         plain = saved("book.txt", book)
+        chapters, packed = as_chapters(book), Path(folder, "book.epub")
+        packed.write_bytes(epub(chapters, [(name, name) for name in chapters]).getvalue())
         runs = {
             "plain text": (plain, "ssml"),
             "the same, read as Markdown": (saved("book.md", book), "ssml"),
             "chat-style Markdown": (saved("chat.md", texts.as_markdown(book)), "ssml"),
             "dense chat-style Markdown": (saved("dense.md", as_dense_chat(book)), "ssml"),
+            "HTML": (saved("book.html", "".join(chapters.values())), "ssml"),
+            "EPUB": (packed, "ssml"),
+            "plain text, spelled out": (plain, "ssml", True),
             "plain text to JSON Lines": (plain, "jsonl"),
             "JSON Lines to SSML": (saved("a.jsonl", convert(plain, "jsonl")[1].decode()), "ssml"),
         }

@@ -2,8 +2,8 @@
 
 python -m tests.benchmarks.spelling DATA [test|dev]
 
-An answer names its sentence by file and number. `written=spoken|also right` gives each form in
-it, and `~` says that it is also right as written. All else must stay as it is. The rules are tuned on
+An answer names its sentence by file and number. `written=spoken|also right` gives each form in it,
+and `~` says that it is also right as written. All else must stay as it is. The rules are tuned on
 `dev`. `test` was drawn after it by `sample`, without its sentences.
 """
 
@@ -48,7 +48,8 @@ NEWS = {
 CANDIDATE = re.compile(
     r"\b\d{4}\b|[$€£] ?\d|\d ?[%$€£°]|\d[:/]\d|\d[^\W\d]|\d\. \w|\d (?:[kcm]?m|kg|ft|χλμ|Uhr)\b|"
     r"\b[JFMASOND][a-z]{2,8}\.? \d\d?\b|\b\d\d? (?:de [a-z]|[Α-Ω])|\b[IVX]{2,}\b|"
-    r"\b(?:[A-Z][b-df-hj-np-tv-z]{1,3}|Capt|Prof|Gen|Col|[SD]ra|κ)\. [A-ZΑ-Ω]\w|^\W*[A-ZΑ-Ω]{2,} [A-ZΑ-Ω]{2,}\b"
+    r"\b(?:[A-Z][b-df-hj-np-tv-z]{1,3}|Capt|Prof|Gen|Col|[SD]ra|κ)\. [A-ZΑ-Ω]\w|"
+    r"^\W*[A-ZΑ-Ω]{2,} [A-ZΑ-Ω]{2,}\b"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ]{4}[.!?]) (?=[A-Z“\"»])")
 

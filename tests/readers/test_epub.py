@@ -55,6 +55,17 @@ def test_front_matter_of_each_kind_is_in_one_notice(caplog):
     assert len(texts(epub(bodies, contents, 2, guide), front_matter="keep")) == 4
 
 
+def test_a_chapter_may_open_with_a_picture_or_its_own_contents():
+    bodies = {
+        "cover": "<img/>",
+        "picture": "<img/>",
+        "one": "<p>It ran.</p>",
+        "two": '<ul class="toc"><li>Fire</li></ul><p>It burned.</p>',
+    }
+    contents = [("cover", "Cover"), ("picture", "One"), ("two", "Two")]
+    assert chapters(epub(bodies, contents)) == [("One", "It ran."), ("Two", "It burned.")]
+
+
 def test_a_guide_that_names_the_whole_book_is_not_believed():
     guide = '<reference type="copyright-page" href="all"/>'
     assert len(texts(epub({"all": "<p>It ran.</p>" * 900}, guide=guide))) == 900

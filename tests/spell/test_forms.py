@@ -53,7 +53,9 @@ Unter Ludwig XIV. wuchs es → Unter Ludwig dem vierzehnten wuchs es
 Die 1980er Jahre → Die neunzehnhundertachtziger Jahre
 Dr. Weber kam z. B. spät → Doktor Weber kam zum Beispiel spät
 ES WAR SPÄT am Abend → Es war spät am Abend
-Ein 35-mm-Film von 1995-96 → Ein fünfunddreißig Millimeter-Film von neunzehnhundertfünfundneunzig bis sechsundneunzig
+Ein 35-mm-Film → Ein fünfunddreißig Millimeter-Film
+1995-96 → neunzehnhundertfünfundneunzig bis sechsundneunzig
+Im späten 16. Jahrhundert, 6 x 6 cm → Im späten sechzehnten Jahrhundert, sechs mal sechs Zentimeter
 Es stand 3:10 vor 1887 Zuschauern
 """,
     "es": """
@@ -90,7 +92,8 @@ ERA UMA VEZ um rei → Era uma vez um rei
 Στις 13:30 → Στις δεκατρείς και τριάντα
 Του 19ου αιώνα, η 3η φορά → Του δέκατου ένατου αιώνα, η τρίτη φορά
 Ο Β΄ Παγκόσμιος → Ο δεύτερος Παγκόσμιος
-Ο κ. Νίκου πήγε 3.000 χλμ. σε 4 μέρες → Ο κύριος Νίκου πήγε τρεις χιλιάδες χιλιόμετρα σε τέσσερις μέρες
+Ο κ. Νίκου → Ο κύριος Νίκου
+3.000 χλμ. σε 4 μέρες → τρεις χιλιάδες χιλιόμετρα σε τέσσερις μέρες
 Τον 8ο μήνα του 1995 → Τον όγδοο μήνα του χίλια εννιακόσια ενενήντα πέντε
 ΗΤΑΝ ΑΡΓΑ το βράδυ → Ήταν αργά το βράδυ
 """,

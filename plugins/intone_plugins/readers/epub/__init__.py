@@ -36,8 +36,10 @@ class EpubReader:
             spine, chapters, guide = package.spine(), package.chapters(), package.guide()
             narration = Narration(self._settings, package.title if chapters else None)
             left_out, offset = narration.left_out, 0
+            waiting: dict[str, str] = {}
             for document in spine:
-                titles, kind = chapters.get(document.filename, {}), guide.get(document.filename)
+                titles = waiting | chapters.get(document.filename, {})
+                kind, waiting = guide.get(document.filename), {}
                 if kind == "title-page":
                     titles = titles if left_out.keeps else {}
                 elif (
@@ -55,6 +57,9 @@ class EpubReader:
                         yield from narration.events(page.feed(piece))
                 yield from narration.events(page.close(), waits=False)
                 offset = page.source.end
+                # A chapter may open with a page that is only a picture. So does the book.
+                if page.chapter and document is not spine[0]:
+                    waiting = {"": page.chapter}
             yield from narration.release()
             left_out.announce(marks_alone=True)
 

@@ -7,29 +7,21 @@ from collections.abc import Iterable, Iterator
 
 from intone_plugins.readers.html.blocks import Block, ends_sentence
 from intone_plugins.readers.html.roles import MATTER
+from intone_plugins.readers.printed import gutenberg
+from intone_plugins.readers.vocabulary import listed
 
 logger = logging.getLogger("intone")
 
 _GUTENBERG = MATTER["pg-boilerplate"]
-_GUTENBERG_HEADER = re.compile(r"(?:The )?Project Gutenberg(?:'s| e-?(?:book|text))", re.I)
-_GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*")
-_GUTENBERG_END = re.compile(r"(?:\*\*\* ?)?End of (?:th(?:e|is) )?Project Gutenberg", re.I)
-_CONTENTS = re.compile(
-    r"(?:(?:the |table of )?contents|inhalt(?:sverzeichnis)?|[ií]ndice(?: general| geral)?|"
-    r"sum[aá]rio|(?:tabla de )?contenidos?|conteúdo|(?:π[ιί]νακας )?περιεχ[οό]μ[εέ]ν(?:α|ων))\W*",
-    re.I,
-)
-_IMPRINT = re.compile(
-    r"(?:copyright(?: page| notice)?|imprint|colophon|licen[cs]e|legal notice|impressum|lizenz|"
-    r"créditos|página (?:legal|de créditos)|derechos de autor|licencia|ficha (?:técnica|"
-    r"catalográfica)|direitos autorais|licença|πνευματικ[αά] δικαι[ωώ]ματα|[αά]δεια χρ[ηή]σης)\W*",
-    re.I,
-)
+_GUTENBERG_HEADER = re.compile(gutenberg.HEADER)
+_GUTENBERG_START = re.compile(gutenberg.START)
+_GUTENBERG_ENDS = re.compile(gutenberg.END), re.compile(gutenberg.CLOSING_LINE)
 _LEGAL = re.compile(
     r"©|\(c\) \d|\bISBN\b|copyright \d|rights reserved|creative commons|public domain|"
     r"licensed under|rechte vorbehalten|(?:derechos|direitos) reservados",
     re.I,
 )
+_LONGEST_TITLE = 40
 _LONGEST_ENTRY = 120  # characters in a line of the contents
 _LONGEST_IMPRINT = 4000
 _MOST_HELD = 2000  # blocks
@@ -80,7 +72,7 @@ class FrontMatter:
             yield from blocks
             return
         for block in blocks:
-            if self._in_licence or _GUTENBERG_END.match(block.text):
+            if self._in_licence or _ends_gutenberg(block.text):
                 self._in_licence = self._left_out.drops(_GUTENBERG)
                 continue
             if self._held and not self._goes_on(block):
@@ -121,11 +113,19 @@ class FrontMatter:
 
 
 def _suspicion(block: Block) -> str:
-    if _GUTENBERG_HEADER.match(block.text) or _GUTENBERG_START.match(block.text):
+    if _GUTENBERG_HEADER.match(block.text):
         return _GUTENBERG
-    for title in (block.chapter or "", block.text):
-        if _CONTENTS.fullmatch(title):
-            return "contents"
-        if _IMPRINT.fullmatch(title):
-            return "imprint"
+    return names_matter(block.chapter or "") or names_matter(block.text)
+
+
+def names_matter(title: str) -> str:
+    """The kind of front matter that usually has this title, if any."""
+    if 0 < len(title) < _LONGEST_TITLE and len(words := title.lower().split()) < 4:
+        for kind in ("contents", "imprint"):
+            if any(word.rstrip(".:") in listed(kind) for word in words):
+                return kind
     return ""
+
+
+def _ends_gutenberg(text: str) -> bool:
+    return text[0] in "*Ee" and any(pattern.match(text) for pattern in _GUTENBERG_ENDS)

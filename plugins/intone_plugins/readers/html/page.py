@@ -10,14 +10,18 @@ from lxml import etree
 from intone.data import Boundary, Tag
 from intone.events import Text
 from intone.settings import Settings
+from intone_plugins.readers.asides import SUPERSCRIPTS, is_raised_note
 from intone_plugins.readers.html.blocks import Block, Flow, spoken
-from intone_plugins.readers.html.front_matter import LeftOut
-from intone_plugins.readers.html.roles import NOTE_MARK, Role, language_tag, role_of
+from intone_plugins.readers.html.front_matter import LeftOut, names_matter
+from intone_plugins.readers.html.roles import NOTE_MARK, OPENING_MATTER, Role, language_tag, role_of
 from intone_plugins.readers.html.source import RAW_TEXT, Source
 from intone_plugins.readers.scanning import Scanner
 
 _LONGEST_BLOCK = 20_000  # characters that are held; a longer block leaves in several
 _MOST_NOTES = 200  # blocks that wait for the end of a sentence
+# The parser would refuse these, or change the length of the text.
+_UNPARSED = re.compile("[\r\0\ud800-\udfff]")
+_RAISE = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻⁻")
 _SIGN = r"[*†‡§¶↩↑\ufe0e]+"
 _BRACKETED = r"\[(?:[^\W\d]+\.? ?)?\w{1,4}\]"
 # What an element holds if it is a number or a mark, by how sure its markup makes that.
@@ -56,7 +60,7 @@ class Page:
         self._settings = settings
         self._left_out = left_out
         self._chapters = chapters or {}
-        self._chapter = self._chapters.get("")  # for the next block
+        self.chapter = self._chapters.get("")  # for the next block
         self.source = Source(offset)
         self._parser = etree.HTMLParser(target=cast(Any, _Target(self)), huge_tree=True)
         self._context = _Context(lang if settings.lang == "auto" else None)
@@ -72,10 +76,9 @@ class Page:
             self._scanner = Scanner(settings, urls, skips_emoji)
 
     def feed(self, piece: str) -> list[Block]:
-        # The parser would change these two, and with them the length of the text.
-        piece = piece.replace("\r", " ").replace("\0", " ")
+        piece = _UNPARSED.sub(" ", piece)
         self.source.add(piece)
-        self._parser.feed(piece.encode(errors="replace").decode())
+        self._parser.feed(piece)
         return self._take()
 
     def flush(self) -> list[Block]:
@@ -97,16 +100,14 @@ class Page:
         role = role_of(name, attributes)
         if self._chapters and (title := self._chapters.get(_anchor(attributes))):
             self._release_notes()
-            self._chapter = title
+            self.chapter = title
         if role.silent or (name == "code" and self._is_skipped_code()):
             self._inherit(silent=True)
-        elif role.matter and self._left_out.drops(self._chapter or role.matter):
-            self._end_block("paragraph")
-            self._chapter = None
-            self._inherit(silent=True)
+        elif role.matter and not self._left_out.keeps:
+            self._leave_out(role.matter)
         else:
             if role.title_page and not self._left_out.keeps:
-                self._chapter = None
+                self.chapter = None
             if role.note and not role.number and self._flow is self._body:
                 self._start_note(role, endings)
             self._start_layout(name, role, attributes, endings)
@@ -139,7 +140,7 @@ class Page:
             if flow.open or flow.follows:
                 return
         elif not blank:
-            if self._chapter and flow is self._body:
+            if self.chapter and flow is self._body:
                 flow.end_block("section")
             elif self._new_cell and flow.open:
                 self._part_cells(flow.open, run.start)
@@ -148,7 +149,7 @@ class Page:
         if block is None:
             block = flow.open = Block(flow.follows, context.lang, context.heading, None)
             if flow is self._body:
-                block.chapter, self._chapter = self._chapter, None
+                block.chapter, self.chapter = self.chapter, None
         block.linked |= context.linked
         if self._scanner is None or run.end is not None:
             flow.add(block, run)
@@ -166,6 +167,15 @@ class Page:
 
     def _inherit(self, **changes: Any) -> None:
         self._context = self._context._replace(**changes)
+
+    def _leave_out(self, matter: str) -> None:
+        """A chapter may open with a header or its own contents. Other matter is the chapter."""
+        title = None if matter in OPENING_MATTER else self.chapter
+        self._left_out.drops(title or matter)
+        self._end_block("paragraph")
+        self._inherit(silent=True)
+        if title or (self.chapter and names_matter(self.chapter)):
+            self.chapter = None
 
     def _is_skipped_code(self) -> bool:
         return self._context.preformatted and self._settings.code_blocks == "skip"
@@ -276,13 +286,20 @@ class Page:
             pattern = _RAISED_LINK
         else:
             pattern = _RAISED_OR_LINK
-        if held and len(held) < 20 and pattern.fullmatch(held):
+        is_mark = 0 < len(held) < 20 and pattern.fullmatch(held) is not None
+        if not is_mark and context.raised and held.lstrip("-−").isdecimal():
+            before = spoken(block.events[max(0, at - 3) : at])
+            is_mark = bool(before) and is_raised_note(before, " ")
+            for run in block.events[at:]:
+                if isinstance(run, Text):
+                    run.text = run.text.translate(_RAISE)  # or ten cubed would be 103
+        if is_mark:
             self._flow.silence(block, at, keeps_space=kind is not None and kind != NOTE_MARK)
             self._left_out.count(kind or NOTE_MARK)
 
     def _start_note(self, role: Role, endings: list[Callable[[], None]]) -> None:
         """A note is spoken after the sentence that it stands in has ended, with its block."""
-        between_sentences = not self._body.open and (self._body.at_rest or self._chapter)
+        between_sentences = not self._body.open and (self._body.at_rest or self.chapter)
         if not (role.edge and between_sentences):
             self._flow = Flow()
             endings.append(self._end_note)

@@ -20,6 +20,7 @@ MATTER = {
 }
 """The kinds of front and back matter, by EPUB's names for them, with the names of the notice."""
 
+OPENING_MATTER = (MATTER["toc"], MATTER["pg-boilerplate"])
 NOTE_MARK = "note mark"
 
 

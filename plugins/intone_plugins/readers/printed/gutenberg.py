@@ -9,13 +9,13 @@ from intone_plugins.readers.vocabulary import listed
 _LONGEST_CONTENTS = 12_000
 
 _MARKER = r"\*\*\* ?(?i:{} OF TH(?:E|IS) PROJECT GUTENBERG)"
-_START, _END = _MARKER.format("START"), _MARKER.format("END")
-_HEADER = rf"{_START}|(?i:(?:The )?Project Gutenberg(?:['’]s| E-?(?:Book|text)))"
+START, END = _MARKER.format("START"), _MARKER.format("END")
+HEADER = rf"{START}|(?i:(?:The )?Project Gutenberg(?:['’]s| E-?(?:Book|text)))"
 _REST_OF_MARKER = r"(?:[^*\n]|\n(?![\r\n]))*+\**"
-_CREDIT = r"(?i)Produced (?:by|from)|E-?text prepared by|This e-?(?:book|text) was pr"
-_CLOSING_LINE = r"(?i)End of (?:the |this )?Project Gutenberg"
+CREDIT = r"(?i)Produced (?:by|from)|E-?text prepared by|This e-?(?:book|text) was pr"
+CLOSING_LINE = r"(?i)End of (?:the |this )?Project Gutenberg"
 _LICENCE = r"Updated editions|file should be named|FULL LICENSE|Gutenberg(?:™|-tm| License)"
-_LICENCE_END = rf"about\s+new\s+e[Bb]ooks\.|(?=\n{_START})"
+_LICENCE_END = rf"about\s+new\s+e[Bb]ooks\.|(?=\n{START})"
 _EMPTY_LINE = r"\n\r?\n"
 _WIDE_GAP = r"\n(?:\r?\n){3}"
 
@@ -34,11 +34,11 @@ class Gutenberg(Pages):
         if self._keeps_additions:
             return None
         if "gutenberg" in opening.lower():
-            if compiled(_HEADER).match(opening):
+            if compiled(HEADER).match(opening):
                 return self._header(start)
-            if compiled(_END).match(opening):
+            if compiled(END).match(opening):
                 return self._licence(start)
-            if self._in_book and compiled(_CLOSING_LINE).match(opening):
+            if self._in_book and compiled(CLOSING_LINE).match(opening):
                 return self._omit("licence", start, self._up_to(_EMPTY_LINE, start)[0])
         elif self._in_book and opening.lower().removeprefix("table of ") in listed("contents"):
             first = self._after_gap(self._up_to(r"\n", start)[0])
@@ -48,13 +48,13 @@ class Gutenberg(Pages):
         return None
 
     def _header(self, start: int) -> int | None:
-        marker, is_found = self._up_to(_START, start)
+        marker, is_found = self._up_to(START, start)
         if not is_found:
             return None
         end = self._match(_REST_OF_MARKER, marker + 3).end()
         first = self._after_gap(end)
         first_end, is_short = self._up_to(_EMPTY_LINE, first, 500)
-        is_credit = is_short and compiled(_CREDIT).match(self._text, first, first_end)
+        is_credit = is_short and compiled(CREDIT).match(self._text, first, first_end)
         self._in_book = True
         return self._omit("header", start, first_end if is_credit else end)
 
