@@ -148,6 +148,7 @@ class Sentence:
     speed: float = 1.0  # the factor that is in all its rates
     chapter: str | None = None  # the title of the chapter that begins with this sentence
     unfinished: bool = False  # an opening clause that left before the rest of its sentence
+    opens_line: bool = field(default=False, compare=False)  # in a source that is not wrapped
     words: Sequence[Word] = field(default=(), repr=False, compare=False)  # without punctuation
 
     @property

@@ -42,6 +42,8 @@ def manners(text, lang="en"):
         ("en", 'In a low voice she said, "Come."', "w"),
         ("en", '"Come," she said in a very low voice, "be quick."', "ww"),
         ("en", '"Come," she said, almost in a whisper.', "w"),
+        ("en", '"Come," said Mrs. Smith in a whisper.', "w"),
+        ("en", '"Come," Ann, the old housekeeper of the manor, whispered.', "w"),
         ("en", '"Come," she coaxed softly.', "w"),
         ("en", '"Come," he said at the top of his voice.', "s"),
         ("en", 'He shouted:\n\n"Come."', "s"),
@@ -57,6 +59,7 @@ def manners(text, lang="en"):
         ("en", '"Come," she whispered.\n\n"Why?"', "w-"),
         ("en", '"Come," she whispered. "Why?" he asked.', "w-"),
         ("en", '"Come," she whispered. He turned round. "Why?"', "w-"),
+        ("en", '"Come," she whispered.\n"Why?"', "w-"),
         ("es", "—Ven —susurró.\n\n—¿Por qué?", "w-"),
         # These are not how it was said.
         ("en", '"Come," he said, and the wind roared.', "-"),

@@ -3,7 +3,7 @@
 import re
 
 from intone.dialogue.habits import Habits, words_of
-from intone.dialogue.quotation_marks import Span
+from intone.dialogue.quotation_marks import MARK, Span
 from intone.dialogue.tags import tag_after, tag_before
 
 DASHES = "—―–-"
@@ -41,12 +41,14 @@ class DashDialogue:
                 return -1
             return lead.end() if text[lead.end()] in habits.dashes else -1
         dash = _OPENING.match(text)
-        if dash is None or not text.endswith(_ENDINGS):  # a list's item, or an author's name
+        # Without a stop it is a list's item, or an author's name.
+        if dash is None or not (self._is_habit or text.endswith(_ENDINGS)):
             return -1
         rest = text[dash.end() :]
         if self.within:
             return 0 if self.speaking and not _is_narration(rest, habits) else -1
-        if rest[:1].islower() or not (starts_paragraph or self._is_habit or before.endswith(":")):
+        is_placed = (starts_paragraph or before.endswith(":")) and not MARK.match(rest)
+        if rest[:1].islower() or not (is_placed or habits.dashes_are_usual):
             return -1
         is_sure = dash[0] not in _BULLETS or self._is_habit
         is_told = before.endswith(":") and not habits.past.isdisjoint(words_of(before))

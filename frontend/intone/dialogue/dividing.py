@@ -73,10 +73,13 @@ class Divider:
         is_fresh = sentence.follows not in _WITHIN_PARAGRAPH
         if is_fresh:
             goes_on = self._next_paragraph(sentence, habits)
+        elif sentence.opens_line:  # as good as a paragraph, unless a quotation is open
+            dashes.end_paragraph()
+            goes_on = bool(marks.open)
         else:  # after a tag, the same speaker goes on; after a closing mark, another begins
             goes_on = bool(marks.open or dashes.within or self._previous_end)
         if not marks.open:
-            starts_line = is_fresh or sentence.follows == "line"
+            starts_line = is_fresh or sentence.opens_line or sentence.follows == "line"
             opening = dashes.opening(text, starts_line, self._previous, habits)
             if opening >= 0 or dashes.within:
                 return dashes.speech_in(text, opening, habits), goes_on and opening < 0
@@ -149,8 +152,8 @@ def _tag_of(
         tag = tag_before(before, habits)
         if place > 1 and tag.verb_at == tag_after(before, habits).verb_at:
             tag = NO_TAG  # it is the tag of the speech before, which goes on
-        elif place == 1 and tag == NO_TAG:
-            standing = gesture_in(before, habits)
+        if tag == NO_TAG and (gesture := gesture_in(before, habits)) != NO_TAG:
+            standing = gesture
     if tag == NO_TAG and place + 1 < len(parts):
         tag = tag_after(text[parts[place].end : parts[place + 1].end], habits)
     return standing if tag == NO_TAG else tag

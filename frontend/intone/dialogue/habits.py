@@ -13,6 +13,7 @@ from intone.settings.toml_files import read_toml
 
 _WORD = re.compile(r"\w+|[,;:.!?]")
 # Older spellings have more kinds of accent, and breathings.
+_WITH_OLD_ACCENT = re.compile("[\u1f00-\u1fff]")
 _OLD_ACCENTS = {0x300: 0x301, 0x342: 0x301, 0x313: None, 0x314: None, 0x345: None}
 
 _TEXT = value_checks.text
@@ -22,7 +23,9 @@ _FILE = value_checks.record(
     **dict.fromkeys(
         ("opening", "dashes", "participles", "past_endings", "other_endings", *_WORD_LISTS), _TEXT
     ),
-    **dict.fromkeys(("tags_within_quotes", "unmarked_paragraphs"), value_checks.switch),
+    **dict.fromkeys(
+        ("dashes_are_usual", "tags_within_quotes", "unmarked_paragraphs"), value_checks.switch
+    ),
     **dict.fromkeys(("verbs", "phrases", "gestures"), _BY_CUE),
 )
 
@@ -36,6 +39,7 @@ class Habits:
 
     opening: str = "“‘«‹"  # the marks that open a quotation, where spacing does not tell
     dashes: str = "—―"  # those that may open a line of dialogue
+    dashes_are_usual: bool = False  # so one that begins any sentence opens a line
     tags_within_quotes: bool = False  # a tag may interrupt a quotation without closing it
     unmarked_paragraphs: bool = False  # a quotation's later paragraphs repeat no mark
     speakers: frozenset[str] = frozenset()  # pronouns before a verb of speech
@@ -55,8 +59,14 @@ class Habits:
 def words_of(text: str) -> list[str]:
     """Words and the marks that end a clause, spelled as `Habits` holds them."""
     if not text.isascii():
-        text = normalize("NFC", normalize("NFD", text).translate(_OLD_ACCENTS))
+        text = normalize("NFC", text)
+        text = _WITH_OLD_ACCENT.sub(lambda found: _respelled(found[0]), text)
     return _WORD.findall(text.lower())
+
+
+@cache
+def _respelled(letter: str) -> str:
+    return normalize("NFC", normalize("NFD", letter).translate(_OLD_ACCENTS))
 
 
 @cache

@@ -164,7 +164,8 @@ def _is_speech(text: str, free: int, start: int, end: int, habits: Habits, resum
             return True
         is_said = quoted[-1] in "!?" or bool(verbs)
         is_sentence = not quoted[0].islower() and not is_title
-        return is_sentence and ((is_said and has_stop) or len(words) > _LONGEST_TERM)
+        is_long = len(words) > _LONGEST_TERM and (has_stop or quoted[-1] == "," or is_said)
+        return is_sentence and (is_long or (is_said and has_stop))
     if _tag_follows(text, end, habits) or not habits.verbs.keys().isdisjoint(recent):
         return True
     if is_title:
@@ -172,6 +173,7 @@ def _is_speech(text: str, free: int, start: int, end: int, habits: Habits, resum
     if not before:
         after = text[end + 1 :]
         has_short_tag = after.startswith(",") and after.count(" ") <= _LONGEST_BARE_TAG
+        has_short_tag |= after.startswith("—") and MARK.search(after) is not None
         return has_stop or has_short_tag or quoted[-1] in ",:" or len(words) > _LONGEST_TERM
     return (
         quoted[-1] in "!?"

@@ -8,7 +8,7 @@ from intone.data import EMOTIONS, MANNERS, Emotion, Manner
 from intone.dialogue.habits import Habits, Phrases, words_of
 
 _REACH = 160  # characters from the speech
-_STOPS = frozenset(";:.!?")
+_STOPS = frozenset(";:!?")  # within a sentence, a full stop is that of an abbreviation
 _PAUSES = frozenset(",;:.!?")
 _SLACK = 2  # other words that a phrase may hold, as in "in a very low voice"
 _LONGEST_SUBJECT = 6  # words before the verb of a tag that follows its speech
@@ -49,7 +49,11 @@ def _first(narration: str, habits: Habits) -> SpeechTag:
     words = words_of(narration)
     while words and words[0] in _PAUSES:
         del words[0]
-    verbs = [at for at, word in enumerate(words[: _LONGEST_SUBJECT + 1]) if word in habits.verbs]
+    verbs = [
+        at
+        for at, word in enumerate(words)
+        if word in habits.verbs and (at <= _LONGEST_SUBJECT or _ends_apposition(words, at, habits))
+    ]
     if not verbs:
         return _verbless(words, habits)
     if words[0] in habits.joins:  # `"Hush," and the wind roared`
@@ -68,6 +72,12 @@ def _last(narration: str, habits: Habits) -> SpeechTag:
     verb = next(at for at in verbs if at >= start)
     tag = _read(words[start : _end_of_tag(words, verbs[-1], habits)], verb - start, habits)
     return tag._replace(verb_at=verb)
+
+
+def _ends_apposition(words: Sequence[str], verb: int, habits: Habits) -> bool:
+    """As in `Ann, the old housekeeper of the manor, whispered`."""
+    is_one_clause = not any(_parts_clauses(word, habits) for word in words[:verb])
+    return words[verb - 1] == "," and words[verb] in habits.past and is_one_clause
 
 
 def _parts_clauses(word: str, habits: Habits) -> bool:

@@ -24,6 +24,7 @@ _CLAUSE_END = r"(?:[,;:·\u0387][\"”’»)]?| [—–])(?=\s)|[，、；]"
 _FIRST_CLAUSE = re.compile(rf"\S+\s+\S.*?(?:{_CLAUSE_END})", re.DOTALL)
 _CUTS = [re.compile(rf".*(?:{mark})", re.DOTALL) for mark in (_CLAUSE_END, r"\S(?=\s)")]
 _LONGEST_HEADING = 80
+_WRAP_MEMORY = 20  # sentences after a wrapped one in which a line end may be a wrap too
 
 
 class Segmenter:
@@ -39,6 +40,8 @@ class Segmenter:
         self._scanned = 0
         self._follows: Boundary = "utterance"
         self._maybe_heading = False
+        self._after_line_end = False
+        self._since_wrap = _WRAP_MEMORY  # sentences since one ran over a line end
         self._search = candidates(()).search
         self._is_latin = True  # all the text so far
         self.opening = Opening()
@@ -147,10 +150,12 @@ class Segmenter:
         limit = self._start + LONGEST_SENTENCE
         gap = _SPACE.match(self._text, self._start, limit)
         assert gap is not None
-        if gap[0] != " " and line_ends(gap[0]) > 1:
-            self._follows = stronger(
-                self._follows, "heading" if self._maybe_heading else "paragraph"
-            )
+        if gap[0] != " " and (ended := line_ends(gap[0])):
+            self._after_line_end = True
+            if ended > 1:
+                self._follows = stronger(
+                    self._follows, "heading" if self._maybe_heading else "paragraph"
+                )
         if gap.end() == len(self._text) < limit and not final:
             return False
         self._start = self._scanned = gap.end()
@@ -236,6 +241,9 @@ class Segmenter:
         text = " ".join(chunks)
         lang = self._tracker.settle(text, chunks, follows)
         sentence = Sentence(text, base + start, base + end, lang, follows)
+        self._since_wrap = 0 if "\n" in written else self._since_wrap + 1
+        if self._after_line_end:
+            sentence.opens_line, self._after_line_end = self._since_wrap > _WRAP_MEMORY, False
         if not self.opening.is_over:
             self.opening.add(sentence, self._tracker.has_told)
         self._maybe_heading = (
