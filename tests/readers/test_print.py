@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intone import Frontend
+from intone.events import Chapter
 from intone.settings import Settings
 from intone_plugins.readers.text import TextReader
 from tests.readers.hearing import check_case, heard_from, listening_cases
@@ -223,6 +224,13 @@ def test_a_live_stream_is_not_held_up(piece):
     stream = FRONTEND.with_options(lang="en").open_stream()
     assert len(stream.feed("It began.\n\n")) == 1
     assert len([each for character in piece for each in stream.feed(character)]) == 1
+
+
+def test_a_heading_after_a_flush_is_a_heading():
+    reader = TextReader(Settings())
+    reader.feed("It ended.\n\n")
+    reader.flush(final=False)
+    assert Chapter("CHAPTER II. Night") in reader.feed("CHAPTER II. Night\n\n")
 
 
 FRAGMENTS = [

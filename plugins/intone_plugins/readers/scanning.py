@@ -16,6 +16,7 @@ REACH = 4000
 CONTEXT = 300
 """How many characters before its trigger a handler may read."""
 
+_GUESS_LASTS = 1000  # characters, since telling the language is slow
 _LONGEST_CLOSER = 60  # of what ends a silence
 
 _PADDING = 200  # of spaces that go with what is left out after them
@@ -76,6 +77,7 @@ class Scanner:
         self._skips_actions = settings.actions == "skip"
         self._lang = primary_code(settings.lang).lower()
         self._fallback_lang = primary_code(settings.fallback_lang).lower()
+        self._guess: tuple[str | None, int] = None, 0  # a language, and where it was told
         self._handlers: dict[str, Handler] = {
             ":": self._address,
             ".": self._address,
@@ -188,7 +190,13 @@ class Scanner:
 
     def _language(self, index: int) -> str | None:
         """The language that is set, or else the one that the text before `index` seems to be in."""
-        return likely_language(self._before(index)) if self._lang == "auto" else self._lang
+        if self._lang != "auto":
+            return self._lang
+        code, offset = self._guess
+        if code is None or self._base + index > offset + _GUESS_LASTS:
+            code = likely_language(self._before(index))
+            self._guess = code, self._base + index
+        return code
 
     def _before_spaces(self, index: int) -> int:
         if self._text[index - 1] not in " \t" or not self._closes_gaps:

@@ -15,7 +15,7 @@ from intone_plugins.readers.headings import (
 from intone_plugins.readers.printed import verse
 from intone_plugins.readers.printed.gutenberg import Gutenberg
 from intone_plugins.readers.printed.pages import HYPHENS
-from intone_plugins.readers.scanning import compiled
+from intone_plugins.readers.scanning import NotYet, compiled
 from intone_plugins.readers.vocabulary import listed
 
 # The chain holds text that has no punctuation anyway, so waiting for these delays no sentence.
@@ -90,12 +90,12 @@ class Layout(Gutenberg):
         self._verse_end = self._base + index
 
     def _opens_stanza(self, earlier: list[str], line: str, index: int) -> bool:
-        if not earlier or not verse.may_be_verse(line):
+        if not earlier:
             return False
         above = earlier[-1].strip()
-        is_second = len(earlier) > 1 and not earlier[-2].strip()
-        is_introduced = verse.ends_in_stop(above) or is_title(above)
-        if above and not above.endswith(":") and not (is_second and is_introduced):
+        is_second = len(earlier) > 1 and not earlier[-2].strip() and len(above) <= verse.WIDEST
+        is_introduced = is_second and (verse.ends_in_stop(above) or is_title(above))
+        if not (above[-1:] in ("", ":") or is_introduced) or not verse.may_be_verse(line):
             return False
         is_indented = line.startswith(("  ", "\t"))
         since = self._base + index - len(line) - (self._verse_end or -LONGEST_HEADING)
@@ -118,6 +118,10 @@ class Layout(Gutenberg):
         return len(lines) > 1 and verse.is_verse(lines, ends_with_line, follows_verse)
 
     def _line_starts(self, index: int) -> int:
+        if index == len(self._text):
+            raise NotYet  # even at a flush, after which the line may still come
+        if self._text[index] == "\n":
+            return index
         before = self._before(index)
         above = before.rstrip()
         empty_lines = before.count("\n", len(above)) - 1 if above else 2
