@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 from intone.chain import Chain, Run
 from intone.classify.classifying import Classifying
+from intone.classify.explaining import Explanation, explain
 from intone.data import Analysis, Sentence
 from intone.events import BookInfo
 from intone.prosody.styles import load_styles
@@ -85,6 +86,10 @@ class Frontend:
             inputs[run] = run.read(text) + run.read_rest(final=True)
         Run.analyse_together(self._chain, {run: own for run, own in inputs.items() if own})
         return list(inputs.values())
+
+    def explain(self, sentence: Sentence) -> Explanation:
+        """How far each word of an analysed sentence swayed the classifier."""
+        return explain(sentence, self._classifying, self.settings, self.languages.tokenize)
 
     def batches(self, text: Source) -> Iterator[list[Sentence]]:
         """Analysed sentences, as the pieces of a text finish them.

@@ -19,7 +19,18 @@ COMMANDS = ("convert", "speak", "explain", "train", "evaluate", "serve")
 COMMAND_OPTIONS = frozenset(
     {"encoding", "to", "output", "stream", "jobs", "engine", "engine_voice", "host", "port"}
     | {"max_body", "text_column", "label_column", "split", "folds", "seed", "json"}
-    | {"add_split", "as_is", "chapters", "format", "timings", "title", "author", "cover", "wyoming"}
+    | {
+        "add_split",
+        "as_is",
+        "chapters",
+        "format",
+        "timings",
+        "title",
+        "author",
+        "cover",
+        "wyoming",
+        "engine_dialogue_voice",
+    }
 )
 """What a configuration file may hold for the commands alone."""
 
