@@ -150,6 +150,12 @@ def test_azures_other_families_of_voices(voice, expected):
     assert names(render("azure", sentence("Yes!", **GLAD), voice=voice))[2:] == expected
 
 
+def test_brackets_are_no_controls_for_azures_hd_voices():
+    aside = sentence("So [laughter].")
+    assert "So (laughter)." in render("azure", aside, voice="en-US-Ava:DragonHDLatestNeural")
+    assert "So [laughter]." in render("azure", aside)
+
+
 @pytest.mark.parametrize("voice", ["en-US-Journey-D", "de-DE-Chirp-HD-F"])
 def test_googles_voices_without_ssml_get_text(frontend, voice):
     converter = frontend(dialect="google", voice=voice)

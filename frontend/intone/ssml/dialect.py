@@ -61,6 +61,7 @@ class Dialect:
     voice_in_request: bool = False  # `voice` is written only for dialogue
     # The attributes of the `voice` elements that select a voice, where its name alone does not.
     select_voice: Callable[[str], Sequence[dict[str, str]]] | None = None
+    replaced: Mapping[str, str] = field(default_factory=dict)  # a character for a character
     lone_s: bool = True  # a sentence that has a request to itself stands in `s` too
 
     @classmethod

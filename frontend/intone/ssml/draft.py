@@ -131,7 +131,7 @@ class Draft:
             entered.append(context)
             if element.content:
                 node = element.node()
-                self._xml.write(node.text, *node)
+                self._xml.write(node.text or "", *node)
 
     def take(self) -> str:
         """What was added since the last call."""

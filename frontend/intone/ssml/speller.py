@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
 
@@ -25,6 +26,7 @@ class Speller:
     def __init__(self, dialect: Dialect, settings: Settings, voice: str | None) -> None:
         self._dialect = dialect
         self._prepare = dialect.prepare
+        self._replaced = str.maketrans(dict(dialect.replaced))
         self._marks = settings.marks and "mark" in dialect.tags
         self._paragraphs = "p" in dialect.tags
         self._prosody = prosody_speller(dialect)
@@ -35,6 +37,8 @@ class Speller:
         self, sentence: Sentence, home: str, paragraph: Elements, marked: bool = True
     ) -> list[Piece]:
         """The sentence as pieces of a document in the language `home`."""
+        if self._replaced and not _is_authored(sentence):
+            sentence = replace(sentence, text=sentence.text.translate(self._replaced))
         if self._prepare:
             sentence = self._prepare(sentence)
         voicing = self.voicing(sentence.lang, home)
@@ -42,7 +46,7 @@ class Speller:
         runs: list[Run] = [((), sentence.text)]
         if sentence.markup:
             spans = self._accepting.spans(sentence)
-            if not sentence.text or any(edge.tag.authored for edge in sentence.markup):
+            if not sentence.text or _is_authored(sentence):
                 return self._as_authored(sentence, spans, voicing, marked)
             runs = self._accepting.runs(spans)
         outer = voicing.s + voicing.lang
@@ -198,6 +202,10 @@ class Speller:
 
 def _inside(outer: Elements, runs: list[Run]) -> list[Run]:
     return [(outer + inner, content) for inner, content in runs]
+
+
+def _is_authored(sentence: Sentence) -> bool:
+    return any(edge.tag.authored for edge in sentence.markup)
 
 
 def _has_prosody(sentence: Sentence) -> bool:

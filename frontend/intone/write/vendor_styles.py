@@ -63,7 +63,7 @@ class StylePicker:
         feeling = part.alone or sentence if part else sentence
         if (name := feeling.vendor_style) is not None:
             named = self._named(name, feeling.intensity * scale) if name else None
-            return named and (named, scale)
+            return (named, scale) if named else None
         if part and part.manner:
             for style in self._available:
                 if part.manner in style.manners:

@@ -34,8 +34,10 @@ class Delivering:
             dialect.styles, settings, other=Style() if dialect.open_styles else None
         )
         written = json.dumps(dialect.request)
-        self._unused = dict.fromkeys(name for name in Delivery._fields if f"${name}" not in written)
-        del self._unused["cue"]
+        # What the request has no field for must not keep neighbours apart.
+        self._unused: dict[str, Any] = {
+            name: None for name in Delivery._fields if name != "cue" and f"${name}" not in written
+        }
         self._warn = lru_cache(maxsize=8)(logger.warning)  # each warning once
         if settings.dialogue_voice and "voice" in self._unused:
             self._warn(f"a request of {dialect.name} names no voice, so dialogue gets none")

@@ -60,9 +60,10 @@ class JsonDialect:
         table = tomllib.loads(path.read_text(encoding="utf-8"))
         named = [Style(names=[name]) for name in table.pop("other_styles", ())]
         built: dict[str, Any] = {
+            "name": path.stem,
             "limit": Limit(**table.get("limit", {})),
             "styles": [*(Style(**each) for each in table.get("styles", ())), *named],
             "prosody": {name: Scale(**each) for name, each in table.get("prosody", {}).items()},
             "words": {name: Words(**each) for name, each in table.get("words", {}).items()},
         }
-        return cls(**({"name": path.stem} | table | built))
+        return cls(**(table | built))
