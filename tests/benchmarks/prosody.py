@@ -16,8 +16,14 @@ from intone.data import EMOTIONS
 from plugins.recipes.sentence_models.open_sets import read_table
 
 _IN_TALES = {
-    **{"angry": "anger", "disgusted": "disgust", "fearful": "fear", "happy": "joy"},
-    **{"sad": "sadness", "surprised+": "surprise", "surprised-": "surprise", "neutral": "neutral"},
+    "angry": "anger",
+    "disgusted": "disgust",
+    "fearful": "fear",
+    "happy": "joy",
+    "sad": "sadness",
+    "surprised+": "surprise",
+    "surprised-": "surprise",
+    "neutral": "neutral",
 }
 _GRAVE = ("sadness", "anger", "fear", "disgust")
 
