@@ -74,6 +74,8 @@ class Chain:
         self.spelling = SpellingOut(languages.knows, languages.language) if spells_out else None
         self.pacing = Pacing(settings)
         self._styles_checked = False
+        further = getattr(classifying.classifier, "languages", ())
+        self._further = further if isinstance(further, set | frozenset | list | tuple) else ()
         self._noticed: set[str] = set()
         if self.lang == "auto":
             _ = languages.detector  # loaded now, since opening a stream must not wait for it
@@ -84,6 +86,12 @@ class Chain:
 
     def new_reader(self, name: str) -> Any:
         return installed().build("reader", name, self.settings)
+
+    def reads(self, sentence: Sentence) -> bool:
+        """Whether it has text in a language that is installed, or that the classifier names."""
+        if table_of(sentence):
+            return True
+        return bool(sentence.text) and primary_code(sentence.lang).lower() in self._further
 
     def cues_of(self, lang: str) -> Path | None:
         code = primary_code(lang).lower()
@@ -105,7 +113,7 @@ class Chain:
         """Say once that a language is passed through."""
         for sentence in sentences:
             code = primary_code(sentence.lang).lower()
-            is_foreign = sentence.text and not table_of(sentence)
+            is_foreign = sentence.text and not self.reads(sentence)
             if is_foreign and code not in self._noticed and len(self._noticed) < _MOST_NOTICES:
                 self._noticed.add(code)
                 logger.warning("no models for language %r: it is read neutrally", code)
@@ -214,7 +222,7 @@ class Run:
                 run._replanning.process(own)
             else:
                 fresh[run] = own
-        known = [each for own in fresh.values() for each in own if table_of(each)]
+        known = [each for own in fresh.values() for each in own if chain.reads(each)]
         if fresh and len(known) < len(sentences):
             chain.notice_foreign(sentences)
         for step in chain.steps if fresh else ():
@@ -239,11 +247,8 @@ class Run:
         chain.notice_unmatched_styles()
         divided = [each for run, own in inputs.items() for each in run._divider.divide(own)]
         # A topic is that of the whole sentence.
-        apart = (
-            [each for each in divided if table_of(each.sentence)]
-            if chain.settings.task == "sentiment"
-            else []
-        )
+        is_felt = chain.settings.task == "sentiment"
+        apart = [each for each in divided if is_felt and chain.reads(each.sentence)]
         judge(known, apart, chain.languages.tokenize, chain.classifying.process)
         for run, own in inputs.items():
             run._context.process(own)
@@ -251,4 +256,5 @@ class Run:
     def _run_stage(self, name: str, sentences: list[Sentence]) -> list[Sentence]:
         self._stages[name].process(sentences)
         # It may have changed a text or a language.
-        return self._chain.languages.tokenize(sentences)
+        self._chain.languages.tokenize(sentences)
+        return list(filter(self._chain.reads, sentences))

@@ -82,6 +82,14 @@ def test_an_exclamation_goes_on_with_an_alarm():
     assert last("Take the stairs!").prosody == Prosody()
 
 
+def test_a_classifier_may_name_further_languages(caplog):
+    classifier = ByWord()
+    classifier.languages = frozenset({"fr"})
+    assert last('"Très kind," dit-elle.', lang="fr", classifier=classifier).emotion == "joy"
+    assert not caplog.records
+    assert last("Molto kind.", lang="it", classifier=classifier).emotion == "neutral"
+
+
 def test_other_labels_are_left_alone():
     sentence = last("She died. A promo.")
     assert (sentence.label, sentence.confidence, sentence.emotion) == ("advert", 0.9, "neutral")

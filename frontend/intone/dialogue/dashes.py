@@ -50,11 +50,10 @@ class DashDialogue:
         is_placed = (starts_paragraph or before.endswith(":")) and not MARK.match(rest)
         if rest[:1].islower() or not (is_placed or habits.dashes_are_usual):
             return -1
-        is_sure = dash[0] not in _BULLETS or self._is_habit
         is_told = before.endswith(":") and not habits.past.isdisjoint(words_of(before))
-        if is_sure or is_told or _LIVELY.search(rest) or _interruption(text, 2, len(text), habits):
-            return 0
-        return -1
+        is_likely = habits.dashes_are_usual and (self._is_habit or _LIVELY.search(rest))
+        is_sure = dash[0] not in _BULLETS or is_told or is_likely
+        return 0 if is_sure or _interruption(text, 2, len(text), habits) else -1
 
     def speech_in(self, text: str, opening: int, habits: Habits) -> list[Span]:
         """The speech of a sentence in a line of dialogue, or in one that `opening` begins."""
@@ -115,7 +114,7 @@ def _interruption(
         if found.lastgroup != "dash":
             if _is_tag(after, habits):
                 return found
-        elif 0 <= tag_after(after, habits).verb_at <= _NEAR:
+        elif 0 <= tag_after(after, habits).verb_at <= (1 if by_verb else _NEAR):
             return found
         elif not by_verb and len(after) > 1 and (after[0].islower() or not text[at - 1].isalnum()):
             closing = _ANY_DASH.search(after)
