@@ -20,6 +20,7 @@ from intone_lexica.files.tables import read_tsv
 from tests.audio.measuring import TOLERANCES, errors, spoken
 
 ENGINES = ("espeak", "piper", "kokoro")
+WINDOW_SECONDS = 25
 MANNERS = ("whisper", "shout")
 DELIVERIES = (*(each for each in EMOTIONS if each != "neutral"), *MANNERS)
 
@@ -68,25 +69,34 @@ def transcriber(name):
 
     @torch.inference_mode()
     def transcribe(sounds, sample_rate):
-        for at in range(0, len(sounds), 10):
-            batch = [resample_poly(each, 16_000, sample_rate) for each in sounds[at : at + 10]]
+        for at in range(0, len(sounds), 8):
+            batch = [resample_poly(each, 16_000, sample_rate) for each in sounds[at : at + 8]]
             features = processor(batch, sampling_rate=16_000, return_tensors="pt").input_features
-            tokens = model.generate(features, language="en", task="transcribe", max_new_tokens=40)
+            tokens = model.generate(features, language="en", task="transcribe", max_new_tokens=140)
             yield from processor.batch_decode(tokens, skip_special_tokens=True)
 
     return transcribe, processor.tokenizer.normalize
 
 
 def word_error_rates(sentences, flat, expressive, sample_rate, whisper):
-    """In percent, with a 95% interval of the rise from a bootstrap over the sentences."""
+    """In percent, with a 95% interval of the rise from a bootstrap over Whisper's windows."""
     import jiwer
 
     transcribe, normalize = whisper
-    truths = [normalize(each.text) for each in sentences]
+    # A window costs the same however little it holds, so each is filled with sentences.
+    windows, room = [], 0
+    for at, size in enumerate(map(max, map(len, flat), map(len, expressive))):
+        if size > room:
+            windows.append([])
+            room = WINDOW_SECONDS * sample_rate
+        windows[-1].append(at)
+        room -= size
+    truths = [normalize(" ".join(sentences[at].text for at in window)) for window in windows]
     words = np.array([len(each.split()) for each in truths])
 
     def mistakes(sounds):
-        heard = map(normalize, transcribe(sounds, sample_rate))
+        joined = [np.concatenate([sounds[at] for at in window]) for window in windows]
+        heard = map(normalize, transcribe(joined, sample_rate))
         return words * [jiwer.wer(*pair) for pair in zip(truths, heard, strict=True)]
 
     before, after = mistakes(flat), mistakes(expressive)

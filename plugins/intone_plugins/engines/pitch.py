@@ -7,6 +7,7 @@ from intone.audio import Samples
 
 _LOWEST_HZ, _HIGHEST_HZ = 55, 450
 _STEP_SECONDS = 0.01
+_MOST_FRAMES = 800  # enough for a median, and each takes 40 KB
 _VOICED = 0.55  # the least correlation of a period with the next
 _AUDIBLE = 0.03  # of the peak
 _OCTAVE_COST = 0.05  # two periods repeat as well as one does
@@ -18,7 +19,8 @@ def median_semitones(samples: Samples, sample_rate: int) -> float | None:
     width = 5 * longest // 2
     if samples.size < width:
         return None
-    frames = sliding_window_view(samples, width)[:: round(_STEP_SECONDS * sample_rate)]
+    step = max(round(_STEP_SECONDS * sample_rate), samples.size // _MOST_FRAMES)
+    frames = sliding_window_view(samples, width)[::step]
     frames = frames[np.abs(frames).max(1) > _AUDIBLE * np.abs(samples).max()]
     window = np.hanning(width).astype(np.float32)
     size = 1 << (width + longest).bit_length()
