@@ -130,3 +130,14 @@ def test_a_file_may_not_bring_code_that_the_plugin_does_not_use(tmp_path):
     plain = from_sklearn(make_pipeline(CountVectorizer(), LogisticRegression()))
     with pytest.raises(IntoneError, match=r"not named in `trusted`.*dense"):
         label(classifier=plain, model=tmp_path / "model")
+
+
+@pytest.mark.parametrize(("task", "plain"), [("sentiment", "neutral"), ("domain", "general")])
+def test_a_saved_pipeline_takes_a_threshold(tmp_path, task, plain):
+    classifier = from_sklearn(make_pipeline(CountVectorizer(), LogisticRegression()))
+    train(EXAMPLES, Settings(classifier=classifier), tmp_path / "model")
+    saved = {"classifier": classifier, "model": tmp_path / "model", "task": task}
+    assert label("My old car.", **saved, options={"threshold": 0.5}) in EXAMPLES.labels
+    assert label("My old car.", **saved, options={"threshold": 0.99}) == plain
+    with pytest.raises(IntoneError, match="threshold must be a number from 0 to 1"):
+        label(**saved, options={"threshold": 2})

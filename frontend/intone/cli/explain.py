@@ -1,6 +1,7 @@
 """`intone explain`."""
 
 import unicodedata
+from collections.abc import Sequence
 from os import environ
 from typing import TYPE_CHECKING
 
@@ -9,9 +10,10 @@ import click
 from intone.cli.options import CLASSIFYING, LANGUAGE, PROSODY, READING, Options, main_options
 
 if TYPE_CHECKING:
+    from intone.classify.explaining import Explanation
     from intone.data import Prosody, Sentence, Word
 
-_LEAST_PULL = 0.05  # on the valence; and no less than this share of the strongest word's:
+_LEAST_PULL = 0.05  # and no less than this share of the strongest word's:
 _LEAST_SHARE = 0.3
 _MOST_WORDS = 8
 _LABEL_COLOURS = {"positive": "green", "negative": "red"}
@@ -31,12 +33,8 @@ def _inert(text: str) -> str:
     )
 
 
-def _drivers(sentence: "Sentence") -> list[tuple["Word", float]]:
-    """The words that moved the valence most, strongest first."""
-    from intone.rate import word_contributions
-
-    words = sentence.words
-    pulls = word_contributions(sentence) if words else []
+def _drivers(words: "Sequence[Word]", pulls: list[float]) -> list[tuple["Word", float]]:
+    """The words that moved the verdict most, strongest first."""
     least = max(_LEAST_PULL, _LEAST_SHARE * max(map(abs, pulls), default=0))
     strong = [pair for pair in zip(words, pulls, strict=True) if abs(pair[1]) >= least]
     return sorted(strong, key=lambda pair: -abs(pair[1]))[:_MOST_WORDS]
@@ -64,8 +62,9 @@ def _described(prosody: "Prosody") -> str:
     )
 
 
-def _explanation(sentence: "Sentence") -> str:
-    drivers = _drivers(sentence)
+def _shown(sentence: "Sentence", explanation: "Explanation") -> str:
+    drivers = _drivers(sentence.words, explanation.contributions)
+    measure = "" if explanation.measure == "valence" else f"; on the {explanation.measure}"
     label = click.style(_inert(sentence.label), fg=_LABEL_COLOURS.get(sentence.label), bold=True)
     words = (
         f"{_pulling(word.text, pull)} {pull:+.2f}"
@@ -75,9 +74,11 @@ def _explanation(sentence: "Sentence") -> str:
     pause = f", after a pause of {sentence.pause_ms} ms" if sentence.pause_ms else ""
     rows = {
         "label": f"{label} (confidence {sentence.confidence:.2f}, {_inert(sentence.lang)})",
+        "emotion": f"{sentence.emotion} (confidence {sentence.emotion_confidence:.2f}, "
+        f"intensity {sentence.intensity:.2f})",
         "feeling": f"valence {sentence.valence:+.2f}, arousal {sentence.arousal:+.2f}, "
         f"dominance {sentence.dominance:+.2f}",
-        "words": ", ".join(words) or "none stands out",
+        "words": ", ".join(words) + measure if drivers else "none stands out",
         "prosody": _described(sentence.prosody) + pause,
     }
     lines = (f"  {click.style(name.ljust(8), dim=True)} {row}\n" for name, row in rows.items())
@@ -88,11 +89,13 @@ def _explanation(sentence: "Sentence") -> str:
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @main_options(*LANGUAGE, *READING, *CLASSIFYING, *PROSODY)
 def explain(files: tuple[str, ...], options: Options) -> None:
-    """Show each sentence's label, its prosody, and how far each word moved its valence.
+    """Show each sentence's label, emotion and prosody, and the words that swayed the classifier.
 
     Reads standard input if no file is named.
     """
-    for frontend, pieces in options.inputs(options.frontend(), files):
-        for batch in frontend.batches(pieces):
-            shown = "".join(f"{_explanation(each)}\n" for each in batch if each.text)
-            click.echo(shown, nl=False, color=False if environ.get("NO_COLOR") else None)
+    frontend = options.frontend()
+    for file in files or ["-"]:
+        for batch in frontend.read(file, encoding=options.encoding):
+            for sentence in (each for each in batch if each.text):
+                shown = _shown(sentence, frontend.explain(sentence))
+                click.echo(shown, color=False if environ.get("NO_COLOR") else None)
