@@ -170,7 +170,7 @@ def test_a_spacy_pipeline_gives_its_vectors(tmp_path):
 
 
 def test_an_encoder_rates_any_word():
-    pytest.importorskip("transformers", reason="needs the neural extra")
+    pytest.importorskip("transformers", reason="needs the encoder extra")
     good, bad = "joy love happy great kind smile", "hate pain awful cruel grief murder"
     ratings = np.repeat([[0.8, np.nan, np.nan], [-0.8, np.nan, np.nan]], 6, axis=0)
     encoder = Encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")

@@ -5,17 +5,21 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from intone import rate
+from intone.classify import feeling_predictions, topic_predictions
 from intone.data import Prediction, Sentence
-from intone.rate.network import softmax
-from intone.words.anonymity import anonymous_texts, whole_texts
-from intone_lexica.errors import IntoneError
+from intone.words import anonymous_texts, whole_texts
 from intone_lexica.storage import load_arrays
 from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
 
 ADAPTER = Path(__file__).parent.parent / "models" / "neural-adapter.npz"
-KIND, FORMAT_VERSION = "neural adapter", 1
+HEAD = ADAPTER.with_name("neural-head.npz")
+KIND, FORMAT_VERSION = "neural adapter", 2
+# The columns of the head.
+VAD, POLARITY, EMOTION = slice(0, 3), slice(3, 6), slice(6, 13)
+INTENSITY, URGENCY, TOPIC = 13, 14, slice(15, 22)
 # The default model knows slang, emoticons and shouting, which the encoder hardly saw.
 _DEFAULT_SHARE = 0.25
 
@@ -23,35 +27,44 @@ _DEFAULT_SHARE = 0.25
 class Neural:
     """A multilingual encoder, by its name on Hugging Face or its folder, plus our adapter.
 
-    `fast` computes in bfloat16: some times faster on processors that have it, but a sentence's
-    values then vary in the second or third decimal with the others in its batch.
+    `fast` has no effect. Stored configurations hold it.
     """
+
+    languages = frozenset(
+        """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn
+        mr ms my nb nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh""".split()
+    )
 
     def __init__(
         self, task: str = "sentiment", encoder: str | Path = ENCODER, fast: bool = False
     ) -> None:
-        if not isinstance(fast, bool):
-            raise IntoneError(f"fast is true or false, not {fast!r}")
         self.task = task
-        self._options = (task, encoder, fast)
-        metadata, arrays, _ = load_arrays(ADAPTER, kind=KIND, version=FORMAT_VERSION)
-        self._encoder = AdaptedEncoder(str(encoder), arrays, fast)
+        self._options = (task, encoder)
+        adapter = load_arrays(ADAPTER, kind=KIND, version=FORMAT_VERSION).arrays
+        self._encoder = AdaptedEncoder(str(encoder), adapter)
+        metadata, arrays, _ = load_arrays(HEAD, kind=KIND, version=FORMAT_VERSION)
         self._head, self._bias = arrays["head"].astype(float), arrays["bias"].astype(float)
         self._topic_threshold = float(metadata["topic_threshold"])
 
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        # A name says what a sentence is about, but must not say how it feels.
-        texts = whole_texts(sentences) if self.task == "domain" else anonymous_texts(sentences)
-        outputs = self._outputs(texts)
-        feelings = np.hstack([outputs[:, :3], softmax(outputs[:, 3:6])])
-        vad, polarity = np.hsplit(rate.blended(sentences, feelings, _DEFAULT_SHARE), 2)
         if self.task == "domain":
-            return rate.topic_predictions(softmax(outputs[:, 6:]), self._topic_threshold, vad)
-        return rate.polarity_predictions(polarity, vad)
+            return topic_predictions(self.topic_shares(sentences), self._topic_threshold)
+        # A name says what a sentence is about, but must not say how it feels.
+        outputs = self._outputs(anonymous_texts(sentences))
+        feelings = np.column_stack(
+            [
+                outputs[:, VAD],
+                rate.softmax(outputs[:, POLARITY]),
+                rate.softmax(outputs[:, EMOTION]),
+                outputs[:, INTENSITY].clip(0, 1),
+                expit(outputs[:, URGENCY]),
+            ]
+        )
+        return feeling_predictions(rate.blended(sentences, feelings, _DEFAULT_SHARE))
 
     def topic_shares(self, sentences: Sequence[Sentence]) -> NDArray[np.float64]:
         """(n, 7): the probability of each of `intone.rate.TOPICS`, however unsure."""
-        return softmax(self._outputs(whole_texts(sentences))[:, 6:])
+        return rate.softmax(self._outputs(whole_texts(sentences))[:, TOPIC])
 
     def _outputs(self, texts: list[str]) -> NDArray[np.float64]:
         # The encoder splits capitals into pieces that it hardly knows.
@@ -59,6 +72,6 @@ class Neural:
         outputs: NDArray[np.float64] = self._encoder.encode(texts) @ self._head + self._bias
         return outputs
 
-    def __reduce__(self) -> tuple[type["Neural"], tuple[str, str | Path, bool]]:
-        # A worker loads the encoder itself, instead of being sent a gigabyte.
+    def __reduce__(self) -> tuple[type["Neural"], tuple[str, str | Path]]:
+        # A worker loads the encoder itself, instead of being sent it.
         return type(self), self._options

@@ -1,7 +1,9 @@
-"""The multilingual sentence encoder with our low-rank adapter merged into its weights."""
+"""Runs the multilingual sentence encoder, with our low-rank adapter, on ONNX Runtime."""
 
-import threading
+import os
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -11,67 +13,46 @@ from intone_lexica.errors import IntoneError
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 MAX_PIECES = 128
-_BATCH_PIECES = 1024
+_BATCH_PIECES = 256
+_EXTRA = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
 
 class AdaptedEncoder:
-    """Turns texts into vectors. `adapter` maps `<layer>.up` and `<layer>.down` to matrices."""
+    """Turns texts into vectors. Threads may share it."""
 
-    def __init__(self, name: str, adapter: Mapping[str, NDArray[Any]], fast: bool = False) -> None:
+    def __init__(self, name: str, adapter: Mapping[str, NDArray[Any]]) -> None:
+        if not all(map(find_spec, _EXTRA)):
+            raise IntoneError("the neural classifier needs an extra: pip install 'intone[neural]'")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        from intone_plugins.classifiers.neural_preparing import TOKENIZER_FILE, prepared_file
+
+        path = prepared_file(name, adapter)
+        options = onnxruntime.SessionOptions()
+        # Workers are given their share of the cores by this variable, which ONNX Runtime ignores.
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            import torch
-            import transformers
-        except ImportError:
-            raise IntoneError(
-                "the neural classifier needs an extra: pip install 'intone[neural]'"
-            ) from None
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
-        try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            self._model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32).eval()
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise IntoneError(f"cannot load the encoder {name}: {cause}") from None
-        self._model.requires_grad_(False)
-        layers = dict(self._model.named_modules())
-        for layer in (key.removesuffix(".up") for key in adapter if key.endswith(".up")):
-            up, down = (torch.tensor(adapter[f"{layer}.{part}"]).float() for part in ("up", "down"))
-            if layer not in layers or layers[layer].weight.shape != (len(up), down.shape[1]):
-                raise IntoneError(f"the adapter does not fit {name}: it was made for {ENCODER}")
-            layers[layer].weight += up @ down
-        self._fast = fast
-        if fast:
-            for module in layers.values():
-                if isinstance(module, torch.nn.Linear):
-                    module.bfloat16()
-        # The tokenizer keeps its settings in shared state.
-        self._lock = threading.Lock()
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:  # its errors have no common class
+            raise IntoneError(f"{path} is damaged: delete it, and it is made again") from error
+        notes = self._session.get_modelmeta().custom_metadata_map
+        self._tokenizer = Tokenizer.from_str(notes[TOKENIZER_FILE])
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_PIECES)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One row a text: the mean of the last layer. Texts of like length share a pass."""
-        import torch
-
-        vectors = np.zeros((len(texts), self._model.config.hidden_size), np.float32)
-        if not texts:
-            return vectors
-        with self._lock:
-            pieces = self._tokenizer(list(texts), truncation=True, max_length=MAX_PIECES).input_ids
-        for batch in like_lengths([len(ids) for ids in pieces], _BATCH_PIECES):
-            inputs = self._tokenizer.pad(
-                {"input_ids": [pieces[row] for row in batch]}, return_tensors="pt", verbose=False
-            )
-            with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16, self._fast):
-                states = self._model(**inputs).last_hidden_state.float()
-            mask = inputs["attention_mask"][..., None]
-            vectors[batch] = ((states * mask).sum(1) / mask.sum(1)).numpy()
+        """One row a text: the mean of the last layer. Texts of one length share a pass."""
+        pieces = [self._tokenizer.encode(text).ids for text in texts]
+        by_length = defaultdict(list)
+        for row, ids in enumerate(pieces):
+            by_length[len(ids)].append(row)
+        vectors = np.zeros((len(texts), self._session.get_outputs()[0].shape[1]), np.float32)
+        for length, rows in by_length.items():
+            size = _BATCH_PIECES // length
+            for batch in (rows[at : at + size] for at in range(0, len(rows), size)):
+                inputs = {"pieces": np.array([pieces[row] for row in batch], np.int64)}
+                vectors[batch] = self._session.run(None, inputs)[0]
         return vectors
-
-
-def like_lengths(lengths: Sequence[int], pieces: int, rows: int = 256) -> list[list[int]]:
-    """Group row numbers into batches of at most `pieces` after padding, with little padding."""
-    batches: list[list[int]] = []
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or len(batches[-1]) >= min(rows, pieces // lengths[row]):
-            batches.append([])
-        batches[-1].append(row)
-    return batches
