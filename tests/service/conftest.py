@@ -2,14 +2,20 @@ import shutil
 
 import pytest
 
-from tests.service.running import serving
+from tests.service.running import started
 
 
 @pytest.fixture(scope="session")
-def url():
+def addresses():
+    """Of one real server, for HTTP and, if it can speak, for Wyoming."""
     pytest.importorskip("fastapi", reason="needs the serve extra")
-    with serving() as address:
-        yield address
+    with started(*(["--wyoming", "0"] if shutil.which("espeak-ng") else [])) as announced:
+        yield announced
+
+
+@pytest.fixture(scope="session")
+def url(addresses):
+    return addresses[0]
 
 
 @pytest.fixture(scope="session")

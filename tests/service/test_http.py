@@ -33,6 +33,8 @@ def test_it_binds_to_loopback_and_is_healthy(url, client):
         {"lang": "pt-BR", "expressiveness": 0.5},
         {"task": "domain"},
         {"max_bytes": 260},
+        {"styles": "assistant", "speed": 1.2, "fragments": True},
+        {"dialect": "cartesia", "spell_out": True},
     ],
 )
 def test_ssml_is_the_librarys(client, options):
@@ -54,7 +56,7 @@ def test_analysis_is_the_librarys_and_fits_its_schema(client):
     plain = client.post("/analyze", json={"text": TEXT}).json()["sentences"]
     assert plain == [each.as_dict() for each in Frontend().analyze(TEXT).sentences]
     answer = client.post("/analyze", json={"text": TEXT, "words": True}).json()
-    assert Sentences.model_validate(answer).model_dump() == answer
+    assert Sentences.model_validate(answer).model_dump(by_alias=True, exclude_unset=True) == answer
     strongest = min(answer["sentences"][1]["words"], key=lambda word: word["contribution"])
     assert (strongest["text"], strongest["offset"]) == ("horrible", 15)
 
@@ -110,6 +112,8 @@ def test_a_form_is_told_to_send_json(client):
         "options",
         "stages",
         "voice",
+        "dialogue_voice",
+        "from",
         "engine",
         "lang",
         "dialect",
@@ -143,17 +147,34 @@ def test_an_oversized_body_is_refused_before_it_ends(client, rest):
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
-def test_audio_work_is_bounded(client, audible):
-    assert client.post("/audio", json={"text": "a" * 5001}).status_code == 413
-    pauses = "<speak>" + '<break time="60s"/>' * 200 + "</speak>"
-    answer = client.post("/audio", json={"text": pauses, "from": "ssml"})
-    assert answer.status_code == 422 and "limit of 600 seconds" in answer.text
+def test_a_fault_late_in_a_text_is_found_before_any_sound(client, audible):
+    text = "<speak>" + "<s>It is fine.</s>" * 100 + "</wrong>"
+    assert client.post("/audio", json={"text": text, "from": "ssml"}).status_code == 422
+
+
+def test_an_analysis_comes_back_with_its_corrections_and_its_emphasis(client):
+    asked = {"text": "The bus leaves at **nine** today.", "from": "markdown"}
+    [record] = client.post("/analyze", json=asked).json()["sentences"]
+    corrected = {"text": json.dumps(record | {"emotion": "joy"}), "from": "jsonl"}
+    [document] = client.post("/ssml", json=corrected).json()["documents"]
+    assert '<prosody pitch="+' in document and "nine</emphasis>" in document
+
+
+def test_options_tell_the_defaults_and_what_a_dialect_carries(client):
+    own = client.get("/options").json()
+    assert own["options"].items() >= {"lang": "auto", "from": "auto", "styles": "default"}.items()
+    assert "pitch" in own["controls"]
+    neural = client.get("/options?dialect=polly-neural").json()["controls"]
+    assert "rate" in neural and "pitch" not in neural
+    cartesia = client.get("/options?dialect=cartesia").json()
+    assert "style" in cartesia["controls"] and cartesia["extension"] == ".jsonl"
+    assert client.get("/options?model=own").status_code == 422
 
 
 @given(
     text=st.text(st.characters(codec=None), max_size=40),
     route=st.sampled_from(ROUTES[:2]),
-    reader=st.sampled_from(["text", "markdown", "ssml"]),
+    reader=st.sampled_from(["text", "markdown", "ssml", "html", "subtitles", "jsonl", "epub"]),
 )
 def test_any_text_gets_an_answer_or_a_4xx(client, text, route, reader):
     answer = client.post(route, content=json.dumps({"text": text, "from": reader}), headers=JSON)
@@ -175,7 +196,7 @@ def test_concurrent_clients_with_their_own_options_share_nothing(client):
 
 def test_openapi_describes_every_body(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert set(paths) == {*ROUTES, "/health"}
+    assert set(paths) == {*ROUTES, "/health", "/options", "/v1/audio/speech"}
     for route in ROUTES:
         schema = paths[route]["post"]["requestBody"]["content"]["application/json"]["schema"]
         assert schema["required"] == ["text"] and "from" in schema["properties"]

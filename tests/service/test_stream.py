@@ -1,6 +1,8 @@
 """The WebSocket of a real server."""
 
+import asyncio
 import json
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -8,6 +10,7 @@ from intone import Frontend
 
 pytest.importorskip("websockets", reason="needs the serve extra")
 
+from websockets.asyncio.client import connect as aconnect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -99,3 +102,25 @@ def test_only_the_services_own_pages_may_connect(open_stream, url):
         assert until_done(socket, "flush") == []
     with pytest.raises(InvalidStatus, match="403"), open_stream(origin="https://example.org"):
         pass
+
+
+def test_the_stated_number_of_streams_holds_and_leaves_room_for_requests(client):
+    resource = pytest.importorskip("resource")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    address = f"ws://{client.base_url.host}:{client.base_url.port}/stream"
+
+    async def crowd():
+        async with AsyncExitStack() as sockets:
+            opened = []
+            with pytest.raises(InvalidStatus, match="503"):
+                while len(opened) < 1100:
+                    opened.append(await sockets.enter_async_context(aconnect(address, proxy=None)))
+            assert len(opened) == 1024
+            assert client.get("/health").status_code == 200
+            assert client.post("/ssml", json={"text": "Go."}).status_code == 200
+        async with aconnect(address, proxy=None) as socket:
+            await socket.send('{"event": "flush"}')
+            assert json.loads(await socket.recv()) == {"done": "flush"}
+
+    asyncio.run(crowd())

@@ -1,171 +1,176 @@
 """The service's routes."""
 
-import io
-import os
-from collections.abc import Iterator
-from dataclasses import asdict
+import socket
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from anyio import from_thread
-from fastapi import FastAPI, HTTPException, Request, Response, WebSocket
+from fastapi import FastAPI, Request, Response, WebSocket
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from intone.audio import Engine, load_engine, pcm_chunks, write_wav
-from intone.data import Sentence
+from intone.audio import Engine
 from intone.frontend import Frontend
-from intone.rate import word_contributions
 from intone.registry import installed
 from intone.service import schemas
-from intone.service.frontends import Batches, Frontends
-from intone.service.limits import Limits, Workers, read_body
+from intone.service.analyses import analysis
+from intone.service.bodies import FILE, JSON, posted, read_query
+from intone.service.describing import in_force
+from intone.service.frontends import Frontends
+from intone.service.limits import Limits, Places
+from intone.service.openai_speech import SpeechRequest, create_speech
+from intone.service.sound_response import SoundResponse
 from intone.service.streaming import serve_stream
+from intone.service.voices import Voices
 from intone_lexica.errors import IntoneError
 
 _STATIC = Path(__file__).parent / "static"
 _PAGE_POLICY = "default-src 'self'; media-src blob:; base-uri 'none'; frame-ancestors 'none'"
-_DESCRIPTION = """Text in, expressive SSML out.
+_DESCRIPTION = f"""Text in, expressive SSML out.
+
+A file is posted as `{FILE}`, with its `name` and the options in the query.
 
 The WebSocket `/stream` takes the options of `/ssml` and `first_clause` as query parameters.
-Send it `{"text": "a piece"}` or `{"event": "flush" | "close" | "reset"}`.
-It sends `{"ssml": "..."}` for each sentence, `{"done": "<event>"}`, or `{"error": "..."}`."""
+Send it `{{"text": "a piece"}}` or `{{"event": "flush" | "close" | "reset"}}`.
+It sends `{{"ssml": "..."}}` for each sentence, `{{"done": "<event>"}}`, or `{{"error": "..."}}`."""
 _PROBLEMS = {
     400: "The body is not JSON.",
     413: "The body or the text is over a limit.",
-    415: "The Content-Type is not application/json.",
+    415: f"The Content-Type is neither {JSON} nor {FILE}.",
     422: "A field is missing, unknown or wrong, or the text cannot be read.",
     503: "The service is busy, or has no speech engine.",
 }
 
 
-def _documented(body: type[BaseModel], answer: dict[str, Any]) -> dict[str, Any]:
+def _body(model: type[BaseModel], *other_types: str) -> dict[str, Any]:
     """OpenAPI for a route that reads its own body, which it does to bound it."""
-    content = {"application/json": {"schema": body.model_json_schema()}}
+    content = {JSON: {"schema": model.model_json_schema()}} | {each: {} for each in other_types}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def _documented(body: type[BaseModel], answer: dict[str, Any]) -> dict[str, Any]:
     problems = {
         code: {"model": schemas.Problem, "description": text} for code, text in _PROBLEMS.items()
     }
-    return {
-        "openapi_extra": {"requestBody": {"required": True, "content": content}},
-        "responses": {200: answer, **problems},
-    }
+    return {"openapi_extra": _body(body, FILE), "responses": {200: answer, **problems}}
 
 
 def _json(content: bytes, status: int = 200) -> Response:
-    return Response(content, status, media_type="application/json")
-
-
-def _described(sentence: Sentence, with_words: bool) -> dict[str, Any]:
-    described = sentence.as_dict()
-    if with_words:
-        words = sentence.words
-        pulls = word_contributions(sentence) if words else []
-        described["words"] = [
-            asdict(word) | {"contribution": pull} for word, pull in zip(words, pulls, strict=True)
-        ]
-    return described
-
-
-def _analysis(batches: Batches, with_words: bool) -> bytes:
-    sentences = (each for batch in batches for each in batch if each.text)
-    return b'{"sentences":[%s]}' % b",".join(
-        to_json(_described(each, with_words)) for each in sentences
-    )
-
-
-def _while_wanted(batches: Batches, request: Request) -> Iterator[Sentence]:
-    """In a worker thread: the sentences, until the client hangs up."""
-    for batch in batches:
-        for sentence in batch:
-            if from_thread.run(request.is_disconnected):
-                return
-            yield sentence
+    return Response(content, status, media_type=JSON)
 
 
 def create_app(
-    frontend: Frontend | None = None, engine: Engine | None = None, limits: Limits | None = None
+    frontend: Frontend | None = None,
+    engine: Engine | None = None,
+    limits: Limits | None = None,
+    *,
+    voices: Mapping[str, Engine] | None = None,
+    wyoming: socket.socket | None = None,
 ) -> FastAPI:
-    """The ASGI application. Without an engine it speaks with eSpeak NG, if that is installed."""
-    base, bounds = frontend or Frontend(), limits or Limits()
-    frontends = Frontends(base, bounds)
-    speakers = Workers(max(2, (os.cpu_count() or 1) // 2), bounds.waiting)
-    no_engine = ""
-    try:
-        speaker = engine or load_engine()
-    except IntoneError as error:
-        no_engine = str(error)
-    state = schemas.Health(
-        version=version("intone"),
-        audio=not no_engine,
-        languages=installed().names("language"),
-        dialects=installed().names("dialect"),
-        dialect=base.settings.dialect,
-    )
+    """The ASGI application. Without an engine it speaks with eSpeak NG, if that is installed.
+
+    Chat applications and Home Assistant may choose among `voices` by name. While the application
+    runs, it also answers the Wyoming protocol on that listening socket.
+    """
+    bounds = limits or Limits()
+    frontends = Frontends(frontend or Frontend(), bounds)
+    speech = Voices(frontends, engine, voices or {}, bounds)
+    streams = Places(bounds.streams, "streams")
+
+    def lifespan(app: FastAPI) -> AbstractAsyncContextManager[None]:
+        if wyoming is None:
+            return nullcontext()
+        from intone.service.wyoming_voice import serving
+
+        return serving(wyoming, speech, streams)
+
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(
         title="intone",
-        version=state.version,
+        version=version("intone"),
         description=_DESCRIPTION,
         docs_url=None,
         redoc_url=None,
+        lifespan=lifespan,
     )
 
     @app.exception_handler(IntoneError)
     async def refuse(request: Request, error: IntoneError) -> Response:
         return _json(to_json({"detail": str(error)}), 422)
 
+    @app.websocket("/stream")
+    async def stream(client: WebSocket) -> None:
+        await serve_stream(client, frontends, streams, bounds)
+
+    _add_text_routes(app, frontends, bounds)
+    _add_sound_routes(app, speech)
+    _add_descriptions(app, frontends, speech)
+    return app
+
+
+def _add_text_routes(app: FastAPI, frontends: Frontends, limits: Limits) -> None:
     @app.post("/ssml", **_documented(schemas.SsmlRequest, {"model": schemas.Documents}))
     async def ssml(request: Request) -> Response:
-        """SSML for a text: one document, or several if the dialect or `max_bytes` limits them."""
-        body = await read_body(request, schemas.SsmlRequest, bounds)
-        chosen = await frontends.get(body)
-        documents = await frontends.answer(
-            chosen, body.text, lambda batches: list(chosen.writer.requests(batches))
-        )
+        """A text's requests in a dialect: as few as the dialect or `max_bytes` allows."""
+        async with posted(request, schemas.SsmlRequest, limits) as (body, source):
+            chosen = await frontends.get(body.options())
+            documents = await frontends.answer(
+                chosen, source, lambda batches: list(chosen.writer.requests(batches))
+            )
         return _json(to_json({"documents": documents}))
 
     @app.post("/analyze", **_documented(schemas.AnalysisRequest, {"model": schemas.Sentences}))
     async def analyze(request: Request) -> Response:
         """Each sentence's feeling, label and prosody."""
-        body = await read_body(request, schemas.AnalysisRequest, bounds)
-        chosen = await frontends.get(body)
-        write = partial(_analysis, with_words=body.words)
-        return _json(await frontends.answer(chosen, body.text, write, 10 if body.words else 1))
+        async with posted(request, schemas.AnalysisRequest, limits) as (body, source):
+            chosen = await frontends.get(body.options())
+            write = partial(analysis, with_words=body.words)
+            return _json(await frontends.answer(chosen, source, write, 10 if body.words else 1))
 
+
+def _add_sound_routes(app: FastAPI, voices: Voices) -> None:
     @app.post(
         "/audio",
         response_class=Response,
         **_documented(schemas.AudioRequest, {"content": {"audio/wav": {}}}),
     )
     async def audio(request: Request) -> Response:
-        """A WAV of the text, spoken by the server's engine and voice."""
-        body = await read_body(request, schemas.AudioRequest, bounds)
-        if no_engine:
-            raise HTTPException(503, no_engine)
-        if len(body.text) > bounds.audio_characters:
-            raise HTTPException(413, f"audio is limited to {bounds.audio_characters} characters")
-        chosen = await frontends.get(body)
+        """A WAV of the text in the server's voice. It leaves sentence by sentence."""
+        async with posted(request, schemas.AudioRequest, voices.limits) as (body, source):
+            speaker = await voices.speaker(body.options())
+            return await SoundResponse.begin(voices, speaker, source, "wav")
 
-        def speak() -> bytes:
-            wav = io.BytesIO()
-            chunks = pcm_chunks([_while_wanted(chosen.batches(body.text), request)], speaker)
-            write_wav(wav, chunks, speaker.sample_rate, max_seconds=bounds.audio_seconds)
-            return wav.getvalue()
+    @app.post("/v1/audio/speech", response_class=Response, openapi_extra=_body(SpeechRequest))
+    async def speech(request: Request) -> Response:
+        """A chat reply as sound, for the `openai` SDK. Errors have that SDK's shape."""
+        return await create_speech(request, voices)
 
-        return Response(await speakers.run(speak), media_type="audio/wav")
 
-    @app.websocket("/stream")
-    async def stream(socket: WebSocket) -> None:
-        await serve_stream(socket, frontends, bounds)
+def _add_descriptions(app: FastAPI, frontends: Frontends, voices: Voices) -> None:
+    state = schemas.Health(
+        version=app.version,
+        audio=not voices.missing,
+        languages=voices.languages,
+        dialects=installed().names("dialect"),
+        dialect=frontends.base.settings.dialect,
+        voices=[*voices.named, *voices.languages],
+    )
 
     @app.get("/health")
     async def health() -> schemas.Health:
         """Answers once the models are loaded, and lists what this server offers."""
         return state
+
+    @app.get("/options")
+    async def options(request: Request) -> schemas.InForce:
+        """The server's options, with those of `/ssml` in the query over them."""
+        asked = read_query(request.query_params, schemas.Rendering)
+        return in_force(await frontends.get(asked.options()))
 
     @app.get("/", include_in_schema=False)
     async def playground() -> FileResponse:
@@ -173,4 +178,3 @@ def create_app(
         return FileResponse(_STATIC / "index.html", headers=policy)
 
     app.mount("/static", StaticFiles(directory=_STATIC))
-    return app

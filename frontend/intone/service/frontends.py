@@ -2,23 +2,24 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from intone.data import Sentence
 from intone.frontend import Frontend
 from intone.registry import installed
+from intone.service.bodies import Posted, Upload
 from intone.service.limits import Limits, Result, Workers
-from intone.service.schemas import Reading
+from intone.write import Batches
 from intone_lexica.errors import IntoneError
 
 _SIBLINGS = 64
 # About a millisecond of work. Handing less to a thread costs more than doing it.
 _INLINE_CHARACTERS = 1_000
 _QUICK_CLASSIFIERS = (None, "maxent", "arnr", "nec")
+_NEEDS_SPACY = "a/b@c=d"  # a shape that no shipped table holds
 
-Batches = Iterable[list[Sentence]]
 _Promise = asyncio.Future[list[Sentence] | None]
 
 
@@ -33,28 +34,29 @@ class Frontends:
         )
         self._workers = Workers(2, limits.waiting)
         self._tasks = {settings.task: _warmed(base)}
-        self._base = base
+        self.base = base
         self._gathered: dict[Frontend, dict[_Promise, str]] = {}
         self._siblings: OrderedDict[tuple[tuple[str, Any], ...], Frontend] = OrderedDict()
 
-    async def get(self, request: Reading) -> Frontend:
-        """A warm front end with the request's options."""
-        options = request.options()
+    async def get(self, options: Mapping[str, Any]) -> Frontend:
+        """A warm front end with a request's options."""
         if not options:
-            return self._base
-        if (sibling := self._siblings.pop(options, None)) is None:
+            return self.base
+        key = tuple(sorted(options.items()))
+        if (sibling := self._siblings.pop(key, None)) is None:
             sibling = await self._workers.run(lambda: self._sibling(dict(options)))
-        self._siblings[options] = sibling
+        self._siblings[key] = sibling
         if len(self._siblings) > _SIBLINGS:
             self._siblings.popitem(last=False)
         return sibling
 
     def _sibling(self, options: dict[str, Any]) -> Frontend:
-        task = options.get("task", self._base.settings.task)
+        task = options.get("task", self.base.settings.task)
         if task not in self._tasks:
-            self._tasks[task] = _warmed(self._base.with_options(task=task))
-        if options.get("dialect", self._base.settings.dialect) != self._base.settings.dialect:
-            options.setdefault("voice", None)  # the server's voice belongs to the server's dialect
+            self._tasks[task] = _warmed(self.base.with_options(task=task))
+        if options.get("dialect", self.base.settings.dialect) != self.base.settings.dialect:
+            # The server's voices belong to the server's dialect.
+            options = {"voice": None, "dialogue_voice": None} | options
         return self._tasks[task].with_options(**options)
 
     async def run(self, characters: int, job: Callable[[], Result]) -> Result:
@@ -64,9 +66,11 @@ class Frontends:
         return await self._workers.run(job)
 
     async def answer(
-        self, frontend: Frontend, text: str, write: Callable[[Batches], Result], weight: int = 1
+        self, frontend: Frontend, text: Posted, write: Callable[[Batches], Result], weight: int = 1
     ) -> Result:
         """Analyse a text and write the answer, which is `weight` times the work of plain SSML."""
+        if isinstance(text, Upload):
+            return await self._workers.run(lambda: write(text.batches(frontend)))
         work = len(text) * weight
         if self._quick and work <= _INLINE_CHARACTERS:
             sentences = await self._gather(frontend, text)
@@ -102,6 +106,7 @@ def _warmed(frontend: Frontend) -> Frontend:
         # A model need not know every language. Whoever asks for that one is told.
         with suppress(IntoneError):
             frontend.warm_up(lang)
+            frontend.with_options(lang=lang, from_="text").analyze(_NEEDS_SPACY)
     with suppress(IntoneError):
         frontend.with_options(lang="auto", from_="text").analyze("This loads the detector.")
     return frontend

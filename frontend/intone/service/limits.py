@@ -1,28 +1,56 @@
 """How much one client, and all of them together, may ask for."""
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import HTTPException, Request
-from pydantic import BaseModel, ValidationError
-from starlette.requests import ClientDisconnect
+from fastapi import HTTPException
 
-from intone.service.schemas import causes
-
-Body = TypeVar("Body", bound=BaseModel)
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Limits:
-    body_bytes: int = 262_144  # also of a WebSocket message, and of a stream's pending text
+    body_bytes: int = 262_144  # also of a stream's message, and of its pending text
     body_seconds: float = 30  # for a body to arrive
-    audio_characters: int = 5_000
-    audio_seconds: float = 600
-    waiting: int = 256  # jobs in the queue of one kind of worker
+    streams: int = 1024  # open WebSockets and Wyoming connections
+    sounds: int = 64  # that are being spoken
+    stalled_seconds: float = 300  # for a client to take the next piece of a sound
+    waiting: int = 256  # jobs in the workers' queue
+
+    # Files have limits in proportion, so that one setting bounds the work of any request.
+
+    @property
+    def file_bytes(self) -> int:
+        return self.body_bytes * 128
+
+    @property
+    def file_characters(self) -> int:
+        return self.body_bytes * 16
+
+    @property
+    def file_sentences(self) -> int:
+        return self.body_bytes // 4
+
+
+class Places:
+    """Room for so many of one thing at a time. For use from one event loop."""
+
+    def __init__(self, count: int, of_what: str) -> None:
+        self._free = count
+        self._refusal = f"the service is busy with {count} {of_what}: try again"
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        if not self._free:
+            raise HTTPException(503, self._refusal, {"Retry-After": "1"})
+        self._free -= 1
+        try:
+            yield
+        finally:
+            self._free += 1
 
 
 class Workers:
@@ -30,38 +58,8 @@ class Workers:
 
     def __init__(self, threads: int, waiting: int) -> None:
         self._limiter = CapacityLimiter(threads)
-        self._room = threads + waiting
+        self._places = Places(threads + waiting, "jobs")
 
     async def run(self, job: Callable[[], Result]) -> Result:
-        if not self._room:
-            raise HTTPException(503, "the service is busy: try again", {"Retry-After": "1"})
-        self._room -= 1
-        try:
+        with self._places.taken():
             return await to_thread.run_sync(job, limiter=self._limiter)
-        finally:
-            self._room += 1
-
-
-async def read_body(request: Request, model: type[Body], limits: Limits) -> Body:
-    """The request's JSON, validated. No more than the limit is ever read or held."""
-
-    def check_size(size: int) -> None:
-        if size > limits.body_bytes:
-            raise HTTPException(413, f"the body is over the limit of {limits.body_bytes} bytes")
-
-    check_size(int(request.headers.get("content-length", 0)))
-    # No other site's page can send this type without the browser asking us first.
-    if not request.headers.get("content-type", "").lower().startswith("application/json"):
-        raise HTTPException(415, 'send {"text": "..."} with Content-Type: application/json')
-    body = bytearray()
-    try:
-        async with asyncio.timeout(limits.body_seconds):
-            async for chunk in request.stream():
-                check_size(len(body) + len(chunk))
-                body += chunk
-        return model.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
-    except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "the body did not arrive in time") from None
-    except ValidationError as error:
-        unreadable = error.errors(include_input=False)[0]["type"] == "json_invalid"
-        raise HTTPException(400 if unreadable else 422, causes(error)) from None

@@ -1,10 +1,13 @@
-"""What a client may send and what it gets. No field here is ever taken for a file's name."""
+"""What a client may send and what it gets. No field here ever names a file of the server's."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from intone.data import Emotion, Manner, Role
+
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*$", max_length=40)]
+_Voice = Annotated[str, Field(pattern=r"^[\w+][\w ,:()+-]*(\.[0-9][\w ,:()+-]*)*$", max_length=120)]
 _Factor = Annotated[float, Field(ge=0, le=2, allow_inf_nan=False)]
 
 
@@ -17,31 +20,34 @@ class Reading(_Strict):
 
     lang: _Name | None = Field(None, description="auto, or a tag such as de or pt-BR.")
     fallback_lang: _Name | None = None
-    from_: Literal["text", "markdown", "ssml"] | None = Field(None, alias="from")
+    from_: _Name | None = Field(None, alias="from", description="A reader, such as markdown.")
     lines: bool | None = None
     code_blocks: _Name | None = None
     urls: _Name | None = None
     emoji: _Name | None = None
+    actions: _Name | None = None
+    front_matter: _Name | None = None
     task: Literal["sentiment", "domain"] | None = None
+    styles: Literal["default", "assistant"] | None = None
     expressiveness: _Factor | None = None
     narration: _Factor | None = None
     dialogue: _Factor | None = None
+    speed: float | None = Field(None, ge=0.5, le=2, allow_inf_nan=False)
+    spell_out: bool | None = None
 
-    def options(self) -> tuple[tuple[str, Any], ...]:
+    def options(self) -> dict[str, Any]:
         """The keywords of `Frontend` that were given."""
-        names = sorted(self.model_fields_set - {"text", "words"})
-        return tuple((name, value) for name in names if (value := getattr(self, name)) is not None)
+        names = self.model_fields_set - {"text", "words"}
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        return given | {"styles": None} if self.styles == "default" else given
 
 
 class Rendering(Reading):
     dialect: _Name | None = None
-    voice: str | None = Field(
-        None,
-        pattern=r"^\w[\w ,:()+-]*(\.[0-9][\w ,:()+-]*)*$",
-        max_length=120,
-        description="A name to write into the SSML, such as en-US-AriaNeural.",
-    )
+    voice: _Voice | None = Field(None, description="A name to write, such as en-US-AriaNeural.")
+    dialogue_voice: _Voice | None = None
     marks: bool | None = None
+    fragments: bool | None = None
     max_bytes: int | None = Field(None, gt=0, le=2**31)
 
 
@@ -49,19 +55,24 @@ class StreamOptions(Rendering):
     first_clause: bool | None = None
 
 
-class _Text(_Strict):
+class FileOptions(_Strict):
+    name: str = Field("the file", max_length=255, description="Its extension chooses the reader.")
+    encoding: _Name | None = None
+
+
+class TextBody(_Strict):
     text: str = Field(examples=["What a wonderful day! Then the storm ruined everything."])
 
 
-class SsmlRequest(Rendering, _Text):
+class SsmlRequest(Rendering, TextBody):
     pass
 
 
-class AnalysisRequest(Reading, _Text):
+class AnalysisRequest(Reading, TextBody):
     words: bool = Field(False, description="Add each sentence's words.")
 
 
-class AudioRequest(Reading, _Text):
+class AudioRequest(Reading, TextBody):
     pass
 
 
@@ -71,7 +82,7 @@ class StreamMessage(_Strict):
 
 
 class Documents(BaseModel):
-    documents: list[str] = Field(description="Complete SSML documents, as few as the limit allows.")
+    documents: list[str] = Field(description="Complete requests, as few as the limit allows.")
 
 
 class PlannedProsody(BaseModel):
@@ -91,18 +102,40 @@ class AnalysedWord(BaseModel):
     contribution: float = Field(description="How far the word moved the sentence's valence.")
 
 
-class AnalysedSentence(BaseModel):
-    text: str
-    start: int = Field(description="Code points into the request's text.")
-    end: int
-    lang: str
+class Feeling(BaseModel):
     valence: float
     arousal: float
     dominance: float
     label: str
     confidence: float
+    emotion: Emotion
+    intensity: float
+    emotion_confidence: float
+    urgency: float = Field(description="Above 0.5, it is an alarm or an urgent command.")
+    vendor_style: str | None = Field(None, description="If the styles name one; empty for none.")
+
+
+class AnalysedPart(BaseModel):
+    start: int = Field(alias="from", description="Code points into the sentence's text.")
+    end: int = Field(alias="to")
+    role: Role
+    manner: Manner | None
+    prosody: PlannedProsody
+    alone: Feeling | None = Field(None, description="If it was judged apart from the sentence.")
+
+
+class AnalysedSentence(Feeling):
+    text: str
+    start: int = Field(description="Code points into the request's text.")
+    end: int
+    lang: str
     prosody: PlannedProsody
     follows: str
+    parts: list[AnalysedPart] | None = Field(None, description="If it holds quoted speech.")
+    speed: float | None = Field(None, description="The factor in all its rates, unless that is 1.")
+    chapter: str | None = Field(None, description="The title of a chapter that begins here.")
+    unfinished: bool | None = Field(None, description="An opening clause that left early.")
+    markup: dict[str, Any] | None = Field(None, description="Emphasis and other elements.")
     check: str = Field(description="Lets `--from jsonl` tell which fields were edited.")
     words: list[AnalysedWord] | None = None
 
@@ -118,6 +151,13 @@ class Health(BaseModel):
     languages: list[str]
     dialects: list[str]
     dialect: str = Field(description="The default one.")
+    voices: list[str] = Field(description="For /v1/audio/speech and Wyoming.")
+
+
+class InForce(BaseModel):
+    options: dict[str, Any] = Field(description="`styles` is null for the server's own table.")
+    controls: list[str] = Field(description="Which of pitch, rate, volume, range and style arrive.")
+    extension: str = Field(description="Of a file of the dialect's requests.")
 
 
 class Problem(BaseModel):

@@ -8,23 +8,31 @@ from fastapi import HTTPException, WebSocket, WebSocketDisconnect, status
 from pydantic import ValidationError
 
 from intone.service.frontends import Frontends
-from intone.service.limits import Limits
+from intone.service.limits import Limits, Places
 from intone.service.schemas import StreamMessage, StreamOptions, causes
 from intone.stream import Stream
 from intone_lexica.errors import IntoneError
 
 
-async def serve_stream(socket: WebSocket, frontends: Frontends, limits: Limits) -> None:
+async def serve_stream(
+    socket: WebSocket, frontends: Frontends, streams: Places, limits: Limits
+) -> None:
     """Answer one connection. A fault is named in an `error` message, and ends the connection."""
     # Browsers let any site's page open a WebSocket to loopback, but they name that site.
     origin = socket.headers.get("origin")
     if origin and origin.partition("://")[2] != socket.headers.get("host"):
         await socket.close(status.WS_1008_POLICY_VIOLATION)
         return
-    await socket.accept()
+    with streams.taken():  # with no room, the handshake gets the 503
+        await socket.accept()
+        await _answer(socket, frontends, limits)
+
+
+async def _answer(socket: WebSocket, frontends: Frontends, limits: Limits) -> None:
     with suppress(WebSocketDisconnect):
         try:
-            frontend = await frontends.get(StreamOptions.model_validate(dict(socket.query_params)))
+            asked = StreamOptions.model_validate(dict(socket.query_params))
+            frontend = await frontends.get(asked.options())
             await _converse(socket, frontend.open_stream(), frontends, limits)
             return
         except ValidationError as error:
