@@ -8,8 +8,7 @@ import pytest
 from intone import Frontend
 
 service = pytest.importorskip("intone.service", reason="needs the serve extra")
-
-from fastapi.testclient import TestClient
+TestClient = pytest.importorskip("fastapi.testclient").TestClient
 
 GERMAN = "Die Straße ist schön und grün. Wir müssen früh über die Brücke gehen."
 

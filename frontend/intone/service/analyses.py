@@ -1,34 +1,53 @@
-"""The answer of `/analyze`."""
+"""The answer of `/analyze`: the objects of `--to jsonl`, which can be corrected and sent back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from fastapi import Request
 
 from intone.data import Sentence
-from intone.rate import word_contributions
-from intone.write import Batches
-from intone.write.json_lines import json_lines
+from intone.frontend import Frontend
+from intone.service.bodies import Posted
+from intone.service.frontends import Frontends
+from intone.write import Batches, writer_for
 
 
-def analysis(batches: Batches, with_words: bool) -> bytes:
-    """The objects of `--to jsonl`, so that a client can correct them and send them back."""
-    records = _with_words(batches) if with_words else _lines(batches)
-    return f'{{"sentences":[{",".join(records)}]}}'.encode(errors="backslashreplace")
+async def analysis(frontends: Frontends, frontend: Frontend, source: Posted) -> bytes:
+    return await frontends.answer(frontend, source, lambda each: _joined(_lines(frontend, each)))
 
 
-def _lines(batches: Batches) -> Iterator[str]:
-    return (line for lines in json_lines(batches) for line in lines.splitlines())
+async def explained_analysis(
+    frontends: Frontends, frontend: Frontend, source: Posted, client: Request
+) -> bytes:
+    """Each sentence is a job of its own, so that others' jobs run in between."""
+
+    def written(batches: Batches) -> tuple[list[Sentence], list[str]]:
+        sentences = [each for batch in batches for each in batch]
+        return [each for each in sentences if each.text], list(_lines(frontend, [sentences]))
+
+    spoken, lines = await frontends.answer(frontend, source, written)
+    for index, sentence in enumerate(spoken):
+        if await client.is_disconnected():
+            break
+        words = await frontends.workers.run(partial(_words, frontend, sentence))
+        lines[index] = json.dumps(json.loads(lines[index]) | words, ensure_ascii=False)
+    return _joined(lines)
 
 
-def _with_words(batches: Batches) -> Iterator[str]:
-    sentences = [each for batch in batches for each in batch]
-    spoken = (each for each in sentences if each.text)
-    for record in map(json.loads, _lines([sentences])):
-        record["words"] = _words(next(spoken)) if record["text"] else []
-        yield json.dumps(record, ensure_ascii=False)
+def _lines(frontend: Frontend, batches: Batches) -> Iterator[str]:
+    for lines in writer_for(frontend.settings, "jsonl").document(batches):
+        yield from lines.splitlines()
 
 
-def _words(sentence: Sentence) -> list[dict[str, object]]:
-    words = sentence.words
-    pulls = word_contributions(sentence) if words else []
-    return [asdict(word) | {"contribution": pull} for word, pull in zip(words, pulls, strict=True)]
+def _joined(lines: Iterable[str]) -> bytes:
+    return f'{{"sentences":[{",".join(lines)}]}}'.encode(errors="backslashreplace")
+
+
+def _words(frontend: Frontend, sentence: Sentence) -> dict[str, Any]:
+    measure, contributions = frontend.explain(sentence)
+    pairs = zip(sentence.words, contributions, strict=True)
+    words = [asdict(word) | {"contribution": share} for word, share in pairs]
+    return {"words": words, "contributions_to": measure}

@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from intone.audio import Engine
 from intone.frontend import Frontend
 from intone.registry import installed
 from intone.service import schemas
-from intone.service.analyses import analysis
+from intone.service.analyses import analysis, explained_analysis
 from intone.service.bodies import FILE, JSON, posted, read_query
 from intone.service.describing import in_force
 from intone.service.frontends import Frontends
@@ -129,8 +128,9 @@ def _add_text_routes(app: FastAPI, frontends: Frontends, limits: Limits) -> None
         """Each sentence's feeling, label and prosody."""
         async with posted(request, schemas.AnalysisRequest, limits) as (body, source):
             chosen = await frontends.get(body.options())
-            write = partial(analysis, with_words=body.words)
-            return _json(await frontends.answer(chosen, source, write, 10 if body.words else 1))
+            if body.words:
+                return _json(await explained_analysis(frontends, chosen, source, request))
+            return _json(await analysis(frontends, chosen, source))
 
 
 def _add_sound_routes(app: FastAPI, voices: Voices) -> None:

@@ -32,7 +32,7 @@ class Frontends:
         self._quick = settings.classifier in _QUICK_CLASSIFIERS and not (
             settings.model or settings.stages
         )
-        self._workers = Workers(2, limits.waiting)
+        self.workers = Workers(2, limits.waiting)
         self._tasks = {settings.task: _warmed(base)}
         self.base = base
         self._gathered: dict[Frontend, dict[_Promise, str]] = {}
@@ -44,7 +44,7 @@ class Frontends:
             return self.base
         key = tuple(sorted(options.items()))
         if (sibling := self._siblings.pop(key, None)) is None:
-            sibling = await self._workers.run(lambda: self._sibling(dict(options)))
+            sibling = await self.workers.run(lambda: self._sibling(dict(options)))
         self._siblings[key] = sibling
         if len(self._siblings) > _SIBLINGS:
             self._siblings.popitem(last=False)
@@ -63,20 +63,19 @@ class Frontends:
         """Do a job on that much text without holding up other clients."""
         if self._quick and characters <= _INLINE_CHARACTERS:
             return job()
-        return await self._workers.run(job)
+        return await self.workers.run(job)
 
     async def answer(
-        self, frontend: Frontend, text: Posted, write: Callable[[Batches], Result], weight: int = 1
+        self, frontend: Frontend, text: Posted, write: Callable[[Batches], Result]
     ) -> Result:
-        """Analyse a text and write the answer, which is `weight` times the work of plain SSML."""
+        """Analyse a text or a file, and write the answer."""
         if isinstance(text, Upload):
-            return await self._workers.run(lambda: write(text.batches(frontend)))
-        work = len(text) * weight
-        if self._quick and work <= _INLINE_CHARACTERS:
+            return await self.workers.run(lambda: write(text.batches(frontend)))
+        if self._quick and len(text) <= _INLINE_CHARACTERS:
             sentences = await self._gather(frontend, text)
             if sentences is not None:
                 return write([sentences] if sentences else [])
-        return await self.run(work, lambda: write(frontend.batches(text)))
+        return await self.run(len(text), lambda: write(frontend.batches(text)))
 
     def _gather(self, frontend: Frontend, text: str) -> _Promise:
         """Requests of one turn of the event loop share NumPy's calls, which halves their cost."""

@@ -99,7 +99,7 @@ class AnalysedWord(BaseModel):
     arousal: float
     dominance: float
     source: str
-    contribution: float = Field(description="How far the word moved the sentence's valence.")
+    contribution: float = Field(description="Its share of what `contributions_to` names.")
 
 
 class Feeling(BaseModel):
@@ -138,6 +138,7 @@ class AnalysedSentence(Feeling):
     markup: dict[str, Any] | None = Field(None, description="Emphasis and other elements.")
     check: str = Field(description="Lets `--from jsonl` tell which fields were edited.")
     words: list[AnalysedWord] | None = None
+    contributions_to: Literal["valence", "polarity", "confidence"] | None = None
 
 
 class Sentences(BaseModel):

@@ -1,102 +1,331 @@
-import { showArc, showSentences, showSsml } from "./views.js";
+// Joins the page's parts: a text is read, corrected, written for a synthesizer, and heard.
 
-const byId = (id) => document.getElementById(id);
-const [problem, player] = [byId("problem"), byId("player")];
-const playButtons = [byId("play-flat"), byId("play-expressive")];
+import { Arc } from "./arc.js";
+import { byId, download } from "./dom.js";
+import { Editor } from "./editor.js";
+import { recall, recallFile, remember, rememberFile } from "./memory.js";
+import { Player } from "./player.js";
+import { outdate, showRequests } from "./requests.js";
+import { chaptersOf, corrected, formatOf, keysOf } from "./script.js";
+import { Sentences } from "./sentences.js";
+import * as service from "./service.js";
+import { Settings } from "./settings.js";
+import { counted, dialectName, whatItGets } from "./wording.js";
 
-const settings = () => ({
-  text: byId("text").value.toWellFormed?.() ?? byId("text").value,
-  lang: byId("lang").value,
-  from: byId("from").value,
-  expressiveness: byId("expressiveness").valueAsNumber,
+const SAMPLE = `The letter arrived on Tuesday. "We won, we really won!" cried Mara.
+
+That night the storm destroyed the house, and we lost everything. "I'm so scared," she whispered.
+
+"How dare you turn us away!" Father shouted. Then the neighbours came, and their kindness filled us with joy.`;
+const TYPING_MS = 150;
+const RETRY_MS = 2000;
+
+const work = { text: SAMPLE, corrections: {}, chapter: 0, ...recall() };
+let file = null; // in place of the text
+let health;
+let reading = {}; // the whole text, as the service read it
+let shown = { sentences: [], keys: [], documents: [], extension: "" }; // one chapter, as corrected
+let current = 0;
+let timer;
+let previews = false; // the open sentence is heard once its correction has arrived
+let afterUpdate = null;
+const [updates, explanations, ownRequests, savings] = [0, 1, 2, 3].map(() => new service.Latest());
+
+const arc = new Arc(byId("arc"), (index) => {
+  if (player.state === "paused") player.stop();
+  if (player.state === "stopped") goTo(index);
+  else if (index !== current) player.play(index, player.isFlat);
+});
+const list = new Sentences(byId("sentences"), {
+  play: (index) => whenFresh(() => (index === current ? player.toggle(index, false) : player.play(index))),
+  edit,
+  view: (indices) => {
+    arc.frame(indices);
+    explain();
+  },
+});
+const editor = new Editor(correct);
+const player = new Player(byId("player"), {
+  count: () => shown.sentences.length,
+  sound: (index, isFlat, signal, isFirst) => {
+    // The pause before a paragraph would only delay the start.
+    const sentence = { ...shown.sentences[index], ...(isFirst && { follows: "utterance" }) };
+    return service.sound([sentence], { ...work.settings.reading(), ...(isFlat && { expressiveness: 0 }) }, signal);
+  },
+  reached: goTo,
+  changed: showPlayer,
+  failed: complain,
 });
 
-async function post(path, body, signal) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal });
-  if (!response.ok) throw new Error((await response.json()).detail);
-  return response;
+function goTo(index, reveals = true) {
+  current = index;
+  list.mark(index);
+  arc.mark(index);
+  if (reveals) list.reveal(index);
+}
+
+function showPlayer() {
+  const isHeard = player.state === "playing" || player.state === "waiting";
+  byId("stage").classList.toggle("heard", isHeard);
+  for (const [id, isFlat, title] of [["play", false, "Play"], ["play-flat", true, "Play flat"]]) {
+    const isOwn = isHeard && player.isFlat === isFlat;
+    byId(id).textContent = isOwn ? "Pause" : title;
+    byId(id).dataset.state = isOwn ? player.state : "";
+  }
+}
+
+function edit(index) {
+  editor.openIn(index === editor.index ? null : list.list.children[index]);
+  if (player.state === "stopped") goTo(index);
+  showEditor();
+}
+
+async function showEditor() {
+  const [signal, { index }] = [ownRequests.next(), editor];
+  if (index === undefined) return;
+  const [sentence, { settings }] = [shown.sentences[index], work];
+  editor.show(sentence, shown.keys[index] in work.corrections);
+  const options = { ...settings.reading(), ...settings.writing(), fragments: true };
+  const documents = await service.requests([sentence], options, signal).catch(() => []);
+  if (!signal.aborted) editor.showRequest(`As ${dialectName(options.dialect)} gets it:`, documents);
+}
+
+function correct(change) {
+  const key = shown.keys[editor.index];
+  const correction = { ...work.corrections[key], ...change };
+  if (change?.emotion) delete correction.intensity;
+  if (change) work.corrections[key] = correction;
+  else delete work.corrections[key];
+  previews = health.audio;
+  changed();
+}
+
+function explain() {
+  const wordsOf = async (sentence, signal) =>
+    (await service.analyze(service.edited([sentence]), { words: true }, signal))[0]?.words ?? [];
+  list.explain(wordsOf, explanations.next()).catch(() => {}); // the sentences stand without them
+}
+
+function source() {
+  const { from } = work.settings.reading();
+  if (file) return { body: file, name: file.name, from: "auto" };
+  return { body: work.text, encoding: "utf-8", from: from === "auto" ? formatOf(work.text) : from };
+}
+
+/** The text is read again only if it, or the way to read it, has changed. */
+async function read(signal) {
+  const [asked, options] = [source(), work.settings.reading()];
+  const settings = JSON.stringify(options);
+  if (reading.body === asked.body && reading.settings === settings) return;
+  const sentences = await service.analyze(asked, { ...options, spell_out: false }, signal);
+  reading = { ...asked, settings, sentences, keys: keysOf(sentences), chapters: chaptersOf(sentences) };
+}
+
+async function withCorrections(from, to, signal) {
+  const [sentences, keys] = [reading.sentences.slice(from, to), reading.keys.slice(from, to)];
+  if (!keys.some((key) => key in work.corrections)) return { sentences, keys };
+  const lines = sentences.map((each, index) => corrected(each, work.corrections[keys[index]]));
+  const options = { ...work.settings.reading(), spell_out: false };
+  return { keys, sentences: await service.analyze(service.edited(lines), options, signal) };
+}
+
+function showSentences(controls) {
+  const { sentences, keys } = shown;
+  const dialect = dialectName(work.settings.writing().dialect);
+  list.show(sentences, ({ lang }, index) => ({
+    isJudged: health.languages.includes(lang.split("-")[0]),
+    isCorrected: keys[index] in work.corrections,
+    controls,
+    dialect,
+  }));
+  arc.show(sentences);
+  arc.frame(list.inView());
+  goTo(current < sentences.length ? current : 0, false);
+  byId("summary").textContent = counted(sentences.length, "sentence");
+  explain();
+  showEditor();
+}
+
+function showSource() {
+  const { chapters = [], from } = reading;
+  byId("chapter").replaceChildren(...chapters.map(({ title }) => new Option(title)));
+  byId("chapter").selectedIndex = work.chapter;
+  byId("chapter").hidden = chapters.length < 2;
+  const isGuessed = from && from !== "auto" && byId("from").value === "auto";
+  const format = isGuessed && byId("from").querySelector(`[value=${from}]`).text;
+  byId("reading").textContent = format ? `Format detected: ${format}. Its marks are not spoken.` : "";
+}
+
+/** Nothing that is out of date can be copied or saved. */
+function setState(state) {
+  document.body.dataset.state = state;
+  byId("state").textContent = { busy: "Updating…", stale: "Out of date", fresh: "" }[state];
+  if (state !== "fresh") outdate(byId("requests"));
+  const hasResult = state === "fresh" && shown.sentences.length > 0;
+  byId("save-requests").disabled = byId("save-analysis").disabled = !hasResult;
+  byId("save-sound").disabled = !hasResult || !health.audio;
+  for (const id of ["play", "play-flat"]) byId(id).disabled = !health?.audio || (state !== "busy" && !hasResult);
 }
 
 function complain(error) {
-  if (error.name === "AbortError") return;
-  problem.textContent = error instanceof TypeError ? "The service does not answer." : error.message;
+  if (error.name !== "AbortError") byId("problem").textContent = error.message;
 }
-
-let updating = new AbortController();
 
 async function update() {
-  updating.abort(); // a slow answer must not overwrite a newer one
-  const { signal } = (updating = new AbortController());
-  const ask = async (path, extra) => (await post(path, { ...settings(), ...extra }, signal)).json();
-  const [analysis, ssml] = await Promise.allSettled([
-    ask("analyze", { words: true }),
-    ask("ssml", { dialect: byId("dialect").value }),
-  ]);
-  if (signal.aborted) return;
-  const sentences = analysis.value?.sentences ?? [];
-  showSentences(byId("sentences"), byId("summary"), sentences);
-  showArc(byId("arc"), sentences);
-  showSsml(byId("ssml"), ssml.value?.documents ?? []);
-  byId("copy").textContent = "Copy";
-  problem.textContent = "";
-  if (analysis.reason ?? ssml.reason) complain(analysis.reason ?? ssml.reason);
-}
-
-let speaking = new AbortController();
-
-function stop() {
-  speaking.abort();
-  player.pause();
-  for (const button of playButtons) {
-    button.setAttribute("aria-pressed", false);
-    button.removeAttribute("aria-busy");
-  }
-}
-
-async function play(button, overrides) {
-  const wasPlaying = button.getAttribute("aria-pressed") === "true";
-  stop();
-  if (wasPlaying) return;
-  const { signal } = (speaking = new AbortController());
-  button.setAttribute("aria-pressed", true);
-  button.setAttribute("aria-busy", true);
+  const signal = updates.next();
+  const { settings } = work;
+  let hasRead = false;
   try {
-    const wav = await (await post("audio", { ...settings(), ...overrides }, signal)).blob();
-    URL.revokeObjectURL(player.src);
-    player.src = URL.createObjectURL(wav);
-    button.removeAttribute("aria-busy");
-    await player.play();
+    await read(signal);
+    hasRead = true;
+    if (work.chapter >= reading.chapters.length) work.chapter = 0;
+    const { from, to } = reading.chapters[work.chapter];
+    const chapter = await withCorrections(from, to, signal);
+    const { controls, extension } = await service.get("options", settings.writing(), signal);
+    const documents = await service.requests(chapter.sentences, { ...settings.reading(), ...settings.writing() }, signal);
+    shown = { ...chapter, documents, extension };
+    showSource();
+    showSentences(controls);
+    showRequests(byId("requests"), documents);
+    byId("gets").textContent = whatItGets(settings.writing().dialect, controls);
+    byId("problem").textContent = health.audio ? "" : "This server has no speech engine: install eSpeak NG to listen.";
+    setState("fresh");
+    if (previews && editor.index !== undefined) player.play(editor.index, false, editor.index + 1);
+    afterUpdate?.();
   } catch (error) {
     if (signal.aborted) return;
-    stop();
-    complain(error);
+    if (!hasRead && !(error instanceof service.Unreachable)) forget();
+    fail(error, update);
+  }
+  [previews, afterUpdate] = [false, null];
+}
+
+/** The last text's sentences must not pass for those of one that cannot be read. */
+function forget() {
+  [reading, shown] = [{}, { sentences: [], keys: [], documents: [] }];
+  showSource();
+  showSentences([]);
+  showRequests(byId("requests"), []);
+}
+
+function fail(error, retry) {
+  setState("stale");
+  complain(error);
+  if (!(error instanceof service.Unreachable)) return;
+  byId("problem").append(" Your work is kept, and the page keeps trying.");
+  timer = setTimeout(retry, RETRY_MS);
+}
+
+function changed() {
+  player.stop();
+  updates.next();
+  explanations.next();
+  work.settings.label();
+  remember(work);
+  setState("busy");
+  clearTimeout(timer);
+  timer = setTimeout(update, TYPING_MS);
+}
+
+/** Play may be pressed while what was just pasted is still being read. */
+function whenFresh(action) {
+  if (!health.audio) return;
+  if (document.body.dataset.state === "busy") afterUpdate = action;
+  if (document.body.dataset.state !== "fresh") return;
+  byId("problem").textContent = "";
+  action();
+}
+
+function show(opened) {
+  file = opened;
+  byId("text").hidden = byId("from").disabled = Boolean(file);
+  byId("opened").hidden = !file;
+  byId("file-name").textContent = file?.name ?? "";
+}
+
+function startOver() {
+  editor.openIn(null);
+  current = list.list.scrollTop = 0;
+  changed();
+}
+
+async function open(chosen) {
+  // A copy, since a browser refuses to read a file again once it has changed on disk.
+  show(chosen && new File([await chosen.arrayBuffer()], chosen.name));
+  await rememberFile(file);
+  work.chapter = 0;
+  startOver();
+}
+
+function saveAs(extension, content, isChapter = true) {
+  const chapter = isChapter && reading.chapters.length > 1 ? `-${work.chapter + 1}` : "";
+  download(`${file?.name.replace(/\.\w+$/, "") ?? "intone"}${chapter}${extension}`, content);
+}
+
+async function saveAnalysis() {
+  const { sentences } = await withCorrections(0, reading.sentences.length);
+  saveAs(".analysis.jsonl", service.jsonLines(sentences), false);
+}
+
+async function saveSound({ currentTarget: button }) {
+  const signal = savings.next();
+  if (button.ariaBusy === "true") return;
+  const progress = (seconds) => (button.textContent = `Cancel (${Math.round(seconds)} s made)`);
+  button.ariaBusy = true;
+  try {
+    saveAs(".wav", await service.sound(shown.sentences, work.settings.reading(), signal, progress));
+  } finally {
+    Object.assign(button, { ariaBusy: false, textContent: "Sound" });
   }
 }
 
-async function copy() {
-  getSelection().selectAllChildren(byId("ssml"));
-  if (!navigator.clipboard) return; // plain HTTP to another machine: the selection has to do
-  await navigator.clipboard.writeText(byId("ssml").textContent);
-  byId("copy").textContent = "Copied";
+function listen() {
+  const on = (id, type, action) => byId(id).addEventListener(type, async (event) => {
+    try {
+      await action(event);
+    } catch (error) {
+      complain(error);
+    }
+  });
+  on("text", "input", ({ target }) => {
+    work.text = target.value;
+    current = 0;
+    editor.openIn(null);
+    changed();
+  });
+  for (const id of ["settings", "result"]) on(id, "input", changed);
+  on("defaults", "click", () => changed(work.settings.reset()));
+  on("chapter", "input", ({ target }) => startOver((work.chapter = target.selectedIndex)));
+  on("open", "click", () => byId("file").click());
+  on("file", "change", ({ target }) => target.files[0] && open(target.files[0]).finally(() => (target.value = "")));
+  on("close", "click", () => open(null));
+  on("source", "dragover", (event) => event.preventDefault());
+  on("source", "drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    return open(event.dataTransfer.files[0]);
+  });
+  on("play", "click", () => whenFresh(() => player.toggle(current, false)));
+  on("play-flat", "click", () => whenFresh(() => player.toggle(current, true)));
+  on("save-requests", "click", () => saveAs(shown.extension, `${shown.documents.join("\n")}\n`));
+  on("save-analysis", "click", saveAnalysis);
+  on("save-sound", "click", saveSound);
 }
 
 async function start() {
-  const health = await (await fetch("health")).json();
-  byId("lang").append(...health.languages.map((code) => new Option(code)));
-  byId("dialect").append(...health.dialects.map((name) => new Option(name)));
-  byId("dialect").value = health.dialect;
-  let timer;
-  document.querySelector("main").addEventListener("input", () => {
-    byId("amount").textContent = byId("expressiveness").valueAsNumber.toFixed(1);
-    clearTimeout(timer);
-    timer = setTimeout(update, 150);
-  });
-  playButtons[0].addEventListener("click", () => play(playButtons[0], { expressiveness: 0 }));
-  playButtons[1].addEventListener("click", () => play(playButtons[1], {}));
-  player.addEventListener("ended", stop);
-  byId("copy").addEventListener("click", () => copy().catch(complain));
+  let options;
+  try {
+    [health, { options }] = await Promise.all([service.get("health"), service.get("options")]);
+  } catch (error) {
+    return fail(error, start);
+  }
+  show(await recallFile());
+  work.settings = new Settings(health, options, work.settings);
+  work.text = byId("text").value;
+  listen();
   await update();
 }
 
-start().catch(complain);
+byId("text").value = work.text;
+setState("busy");
+start();

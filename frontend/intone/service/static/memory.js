@@ -1,0 +1,35 @@
+// What the browser keeps between visits. Where it may keep nothing, the page still works.
+
+const KEY = "intone";
+
+export function recall() {
+  try {
+    return JSON.parse(localStorage.getItem(KEY)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export function remember(work) {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(work));
+  } catch {
+    // There is no room, or storage is switched off.
+  }
+}
+
+const settled = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+async function files() {
+  const opening = indexedDB.open(KEY);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+  return (await settled(opening)).transaction("files", "readwrite").objectStore("files");
+}
+
+export const recallFile = () => files().then((store) => settled(store.get(KEY))).catch(() => null);
+
+export const rememberFile = (file) => files().then((store) => settled(store.put(file, KEY))).catch(() => {});
