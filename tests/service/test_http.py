@@ -1,7 +1,9 @@
 """A real server on loopback."""
 
+import io
 import json
 import socket
+import wave
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -63,12 +65,21 @@ def test_analysis_is_the_librarys_and_fits_its_schema(client):
 
 def test_audio(client, audible):
     flat, expressive = (
-        client.post("/audio", json={"text": TEXT, "expressiveness": amount}) for amount in (0, 1)
+        client.post("/audio", json={"text": TEXT, "expressiveness": amount, "stream": False})
+        for amount in (0, 1)
     )
     samples, rate = read_wav(flat.content)
     assert flat.headers["content-type"] == "audio/wav"
     assert 2 < len(samples) / rate < 5 and samples.max() > 0.1
     assert flat.content != expressive.content
+    with wave.open(io.BytesIO(client.post("/audio", json={"text": TEXT}).content)) as streamed:
+        assert streamed.readframes(streamed.getnframes()) == expressive.content[44:]
+
+
+def test_a_sound_that_is_asked_for_whole_is_bounded(client, audible):
+    pauses = "<speak>" + '<break time="60s"/>' * 200 + "</speak>"
+    answer = client.post("/audio", json={"text": pauses, "from": "ssml", "stream": False})
+    assert answer.status_code == 422 and "limit of 600 seconds" in answer.text
 
 
 @pytest.mark.parametrize("route", ROUTES)

@@ -5,7 +5,6 @@ import time
 import pytest
 
 from intone import Frontend, Prediction
-from tests.audio.measuring import read_wav
 from tests.service.in_thread import Gated, hosting
 
 httpx = pytest.importorskip("httpx2")
@@ -43,9 +42,11 @@ def test_the_first_sound_waits_for_neither_the_speech_nor_the_analysis_of_the_re
     with hosting(service.create_app(FRONTEND.with_options(classifier=classifier), engine)) as url:
         classifier.sentences = 0
         with listen(url, f"Good morning. Wait here. {BOOK}") as answer:
-            assert len(read_wav(next(answer.iter_bytes(4044)))[0]) == 2000
+            opening = next(pieces := answer.iter_bytes(4000))
+            assert opening.startswith(b"RIFF") and any(opening[44:])
             assert engine.said == ["Good morning."] and classifier.sentences < 20
             engine.released.set()
+            assert next(pieces)
 
 
 def test_a_client_that_leaves_ends_the_work_and_frees_its_place():

@@ -23,7 +23,7 @@ from intone.service.describing import in_force
 from intone.service.frontends import Frontends
 from intone.service.limits import Limits, Places
 from intone.service.openai_speech import SpeechRequest, create_speech
-from intone.service.sound_response import SoundResponse
+from intone.service.sound_response import SoundResponse, whole_wav
 from intone.service.streaming import serve_stream
 from intone.service.voices import Voices
 from intone_lexica.errors import IntoneError
@@ -143,6 +143,8 @@ def _add_sound_routes(app: FastAPI, voices: Voices) -> None:
         """A WAV of the text in the server's voice. It leaves sentence by sentence."""
         async with posted(request, schemas.AudioRequest, voices.limits) as (body, source):
             speaker = await voices.speaker(body.options())
+            if not body.stream:
+                return await whole_wav(voices, speaker, source, request)
             return await SoundResponse.begin(voices, speaker, source, "wav")
 
     @app.post("/v1/audio/speech", response_class=Response, openapi_extra=_body(SpeechRequest))

@@ -17,6 +17,7 @@ class Limits:
     body_seconds: float = 30  # for a body to arrive
     streams: int = 1024  # open WebSockets and Wyoming connections
     sounds: int = 64  # that are being spoken
+    audio_seconds: float = 600  # of a sound that is asked for whole
     stalled_seconds: float = 300  # for a client to take the next piece of a sound
     waiting: int = 256  # jobs in the workers' queue
 

@@ -37,7 +37,7 @@ class Reading(_Strict):
 
     def options(self) -> dict[str, Any]:
         """The keywords of `Frontend` that were given."""
-        names = self.model_fields_set - {"text", "words"}
+        names = self.model_fields_set - {"text", "words", "stream"}
         given = {name: value for name in names if (value := getattr(self, name)) is not None}
         return given | {"styles": None} if self.styles == "default" else given
 
@@ -73,7 +73,7 @@ class AnalysisRequest(Reading, TextBody):
 
 
 class AudioRequest(Reading, TextBody):
-    pass
+    stream: bool = Field(True, description="Otherwise it comes whole, and its header has a length.")
 
 
 class StreamMessage(_Strict):

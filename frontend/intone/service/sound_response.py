@@ -1,22 +1,38 @@
-"""An HTTP answer that leaves as it is spoken."""
+"""Sound as an HTTP answer."""
 
 import asyncio
+import io
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 
-from fastapi import Request
+from anyio import from_thread
+from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from intone.audio import FORMATS, Speaker, encode
+from intone.audio import FORMATS, Speaker, encode, write_wav
 from intone.service.bodies import Posted
 from intone.service.voices import Voices, sound_of
 from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")
+
+
+async def whole_wav(voices: Voices, speaker: Speaker, source: Posted, client: Request) -> Response:
+    """For players that need the length in the header. It is held in memory, and so is limited."""
+
+    def speak() -> bytes:
+        wav, seconds = io.BytesIO(), voices.limits.audio_seconds
+        chunks = sound_of(speaker, source)
+        wanted = takewhile(lambda _: not from_thread.run(client.is_disconnected), chunks)
+        write_wav(wav, wanted, speaker.sample_rate, max_seconds=seconds)
+        return wav.getvalue()
+
+    with voices.place():
+        return Response(await voices.workers.run(speak), media_type=FORMATS["wav"].media_type)
 
 
 class SoundResponse(StreamingResponse):

@@ -12,11 +12,14 @@ import * as service from "./service.js";
 import { Settings } from "./settings.js";
 import { counted, dialectName, whatItGets } from "./wording.js";
 
-const SAMPLE = `The letter arrived on Tuesday. "We won, we really won!" cried Mara.
-
-That night the storm destroyed the house, and we lost everything. "I'm so scared," she whispered.
-
-"How dare you turn us away!" Father shouted. Then the neighbours came, and their kindness filled us with joy.`;
+const SAMPLE = [
+  "The letter arrived on Tuesday.",
+  "“We won, we really won!” cried Mara.",
+  "That night the storm destroyed the house, and we lost everything.",
+  "“I’m so scared,” she whispered.",
+  "“How dare you turn us away!” Father shouted.",
+  "Then the neighbours came, and their kindness filled us with joy.",
+].join(" ");
 const TYPING_MS = 150;
 const RETRY_MS = 2000;
 
@@ -187,7 +190,7 @@ async function update() {
     showSource();
     showSentences(controls);
     showRequests(byId("requests"), documents);
-    byId("gets").textContent = whatItGets(settings.writing().dialect, controls);
+    byId("gets").textContent = whatItGets(controls);
     byId("problem").textContent = health.audio ? "" : "This server has no speech engine: install eSpeak NG to listen.";
     setState("fresh");
     if (previews && editor.index !== undefined) player.play(editor.index, false, editor.index + 1);

@@ -12,7 +12,7 @@ function spoken({ text, parts }, words) {
   const characters = Array.from(text); // offsets count code points
   const between = (from, to) => characters.slice(from, to).join("");
   const least = Math.max(LEAST_PULL, ...words.map((word) => LEAST_SHARE * Math.abs(word.contribution)));
-  return (parts ?? [{ from: 0, to: characters.length }]).map(({ from, to, role, manner }) => {
+  return (parts ?? [{ from: 0, to: characters.length }]).flatMap(({ from, to, role, manner }) => {
     const part = element("span", { className: [role, manner].filter(Boolean).join(" ") });
     let position = from;
     for (const { offset, text, contribution } of words) {
@@ -22,8 +22,9 @@ function spoken({ text, parts }, words) {
       part.append(between(position, offset), element("mark", { className }, between(offset, end)));
       position = end;
     }
-    part.append(between(position, to));
-    return part;
+    const rest = between(position, to);
+    part.append(rest.trimEnd());
+    return [part, rest.slice(rest.trimEnd().length)];
   });
 }
 

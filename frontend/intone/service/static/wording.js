@@ -31,12 +31,12 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 const CONTROLS = { style: "named emotions", pitch: "pitch", rate: "speed", volume: "loudness", range: "melody" };
 
-export function whatItGets(dialect, controls) {
+export function whatItGets(controls) {
   const named = (has) => Object.keys(CONTROLS).filter((each) => controls.includes(each) === has);
   const [gets, lacks] = [true, false].map((has) => named(has).map((each) => CONTROLS[each]));
-  if (!gets.length) return `${dialectName(dialect)} carries the words, but no feeling.`;
+  if (!gets.length) return "It gets the words, but no feeling.";
   const but = lacks.length ? `, but no ${listed(lacks, "disjunction")}` : "";
-  return `${dialectName(dialect)} carries ${listed(gets)}${but}.`;
+  return `It gets ${listed(gets)}${but}.`;
 }
 
 /** How a delivery departs from the voice's own: each control, in a word and as a figure. */
