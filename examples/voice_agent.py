@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from intone import Frontend
-from intone.audio import load_engine, pcm_chunks
+from intone.audio import Speaker, load_engine
 
 REPLY = "What wonderful news, I am so happy for you! The train leaves at ten. I will miss you."
 
@@ -22,7 +22,7 @@ def model_tokens() -> Iterator[str]:
 
 def speak(tokens: Iterable[str]) -> Iterator[bytes]:
     frontend = Frontend(lang="en", first_clause=True)
-    return pcm_chunks(frontend.batches(tokens), load_engine("espeak"))
+    return Speaker(frontend, load_engine("espeak")).chunks(tokens)
 
 
 if __name__ == "__main__":

@@ -209,6 +209,17 @@ def test_a_missing_encoder_is_named_before_any_work(monkeypatch):
         assert Beeps.asked == []
 
 
+def test_a_stray_foreign_sentence_does_not_stop_a_book(monkeypatch, caplog):
+    def check_language(self, tag):
+        if tag != "en":
+            raise IntoneError(f"no {tag}")
+
+    monkeypatch.setattr(Beeps, "check_language", check_language, raising=False)
+    Path("book.html").write_text(f'<p>{"It went on. " * 30}</p><p lang="de">Nein danke.</p>')
+    assert speak("-o", "book.wav", "--lang", "auto")[-1] == "Nein danke."
+    assert Beeps.asked[-1].lang == "en" and "lacks de, so it reads that as en" in caplog.text
+
+
 @pytest.mark.parametrize("sound", [np.array([0.1, np.nan]), None, "loud", np.zeros((2, 9))])
 def test_an_engine_that_gives_no_sound_is_named(sound, monkeypatch):
     monkeypatch.setattr(Beeps, "synthesize", lambda self, sentence: sound)

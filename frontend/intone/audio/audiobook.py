@@ -60,6 +60,7 @@ class Audiobook:
         with TemporaryFile() as spool:
             script = Script(spool, self._speaker.engine, self._voice_key)
             volumes = list(self._volumes(files, script))
+            script.check_languages()
             timings = self._timings(volumes)
             for path in [*(volume.path for volume in volumes), *timings]:
                 check(path)

@@ -1,6 +1,8 @@
 """The analysed text of a book, kept on disk in passages that can be spoken in any order."""
 
+import logging
 import pickle
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -10,8 +12,12 @@ from typing import IO
 from intone.audio.engine import Engine, check_language
 from intone.data import Sentence
 from intone.write.chapters import ChapterText
+from intone_lexica.errors import IntoneError
 
 _PASSAGE_CHARACTERS = 3000  # three minutes: short enough that jobs finish together
+_STRAY_SHARE = 0.05  # of the characters
+
+logger = logging.getLogger("intone")
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,8 @@ class Script:
         self._spool = spool  # a file that no one else can open, since it holds pickles
         self._engine = engine
         self._voice_key = voice_key
-        self._languages: set[str] = set()
+        self._characters: Counter[str] = Counter()  # by language
+        self._read_as: dict[str, str] = {}
         self._count = 0
         self._reading = Lock()
 
@@ -39,9 +46,7 @@ class Script:
         characters = 0
         for batch in chapter.batches:
             for sentence in batch:
-                if sentence.text and sentence.lang not in self._languages:
-                    self._languages.add(sentence.lang)
-                    check_language(self._engine, sentence.lang)
+                self._characters[sentence.lang] += len(sentence.text)
                 if characters >= _PASSAGE_CHARACTERS:
                     yield self._stored(sentences, characters)
                     sentences, characters = [], 0
@@ -56,11 +61,32 @@ class Script:
         digest = sha256(ascii((self._voice_key, sentences)).encode()).hexdigest()
         return Passage(f"{self._count}-{digest[:24]}", characters, position)
 
+    def check_languages(self) -> None:
+        """Refuse a text that the voice cannot speak. A stray quotation is no reason to."""
+        refusals: dict[str, IntoneError] = {}
+        languages = [lang for lang, count in self._characters.most_common() if count]
+        for lang in languages:
+            try:
+                check_language(self._engine, lang)
+            except IntoneError as refusal:
+                refusals[lang] = refusal
+        if not refusals:
+            return
+        foreign = sum(self._characters[lang] for lang in refusals)
+        if foreign > _STRAY_SHARE * self._characters.total():
+            raise next(iter(refusals.values()))
+        own = next(lang for lang in languages if lang not in refusals)
+        self._read_as = dict.fromkeys(refusals, own)
+        logger.warning("the voice lacks %s, so it reads that as %s", ", ".join(refusals), own)
+
     def sentences(self, passage: Passage) -> list[Sentence]:
         """Once all chapters are added, threads may ask."""
         with self._reading:
             self._spool.seek(passage.position)
-            return list(pickle.load(self._spool))
+            sentences: list[Sentence] = pickle.load(self._spool)
+        for sentence in sentences:
+            sentence.lang = self._read_as.get(sentence.lang, sentence.lang)
+        return sentences
 
 
 def _by_itself(sentence: Sentence) -> Sentence:
