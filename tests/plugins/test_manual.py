@@ -152,6 +152,12 @@ def test_a_reader(site):
     assert [(each.text, each.start) for each in found] == [("eggs", 0), ("brown bread", 5)]
 
 
+def test_a_writer(site):
+    site.install("cue_sheet", BLOCKS["cue_sheet"])
+    done = site.run("--to", "cue-sheet", text="I am so happy today! The bus leaves at nine.")
+    assert done.stdout == "(joy) I am so happy today!\n(neutral) The bus leaves at nine.\n"
+
+
 def test_a_dialect(site):
     site.install("kiosk", BLOCKS["kiosk"])
     ssml = Frontend(dialect="kiosk").ssml("What a wonderful, lovely day!")
