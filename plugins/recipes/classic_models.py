@@ -130,7 +130,7 @@ def decision_for(scorer: Scorer, lesson: Lesson, task: str) -> Decision:
     """Calibrated on held-out rows, with the least threshold at which plain rows stay plain."""
     labels, plain = LABELS[task], PLAIN_LABELS[task]
     (tokens,) = tokens_of(lesson.sentences)
-    scores, informed, _ = scored = scorer.score(tokens)
+    scores, informed = scored = scorer.score(tokens)
     classes = lesson.classes[tokens.places]
     truth = np.array(labels)[classes]
     decision = Decision(labels, plain, plain, *calibrate(scores[:, informed], classes[informed]))

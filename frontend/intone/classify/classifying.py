@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from intone.classify.emotion import AGREEING, likeliest_emotions
+from intone.classify.emotion import AGREEING, follow_given_vad, likeliest_emotions, overruled
 from intone.classify.prediction_check import blaming, verdicts_of
 from intone.data import EMOTIONS, Sentence
 from intone.lazy import Lazy
@@ -18,6 +18,7 @@ from intone.settings import File, Settings
 from intone_lexica.errors import IntoneError
 
 DEFAULT = "maxent"
+_AUDIBLE = 0.6  # the least intensity of a feeling that the classifier alone has found
 _EMOTION_NAMES = np.array(EMOTIONS, object)
 
 
@@ -123,17 +124,19 @@ class Classifying:
         rating = sentences.rating
         given = verdicts_of(self.classifier, self.name, sentences)
         deciding = given.label if self._labels_are_feelings else [""] * len(sentences)
-        emotions, chances = likeliest_emotions(rating.emotions, deciding)
+        vad = given.valence, given.arousal, given.dominance
+        if any(vad):
+            left_out = [None] * len(sentences)
+            rating = follow_given_vad(rating, np.array([x or left_out for x in vad], float).T)
+        emotions, chances = likeliest_emotions(rating.emotions, deciding, given.confidence)
         for place, emotion in enumerate(given.emotion):
             if emotion and emotion in AGREEING.get(deciding[place], EMOTIONS):
                 own = given.emotion_confidence[place] if given.emotion_confidence else None
                 emotions[place] = EMOTIONS.index(emotion)
                 chances[place] = given.confidence[place] if own is None else own
-        numbers = np.array(
-            [*rating.vad.T, rating.intensity, rating.urgency, chances, given.confidence]
-        )
-        graded = given.valence, given.arousal, given.dominance, given.intensity, given.urgency
-        for row, column in enumerate(graded):
+        intensity = np.maximum(rating.intensity, _AUDIBLE * overruled(rating, deciding))
+        numbers = np.array([*rating.vad.T, intensity, rating.urgency, chances, given.confidence])
+        for row, column in (3, given.intensity), (4, given.urgency):
             if column:
                 values = np.array(column, float)
                 np.copyto(numbers[row], values, where=~np.isnan(values))

@@ -5,24 +5,30 @@ import numpy as np
 from intone.classify.emotion import likeliest_emotions
 from intone.data import EMOTIONS, Prediction
 from intone.rate import GENERAL, POLARITIES, TOPICS
-from intone.rate.rating import Matrix
+from intone.rate.arithmetic import Matrix
 
 _POLARITY_NAMES = np.array(POLARITIES, object)
 _TOPIC_NAMES = np.array([*TOPICS, GENERAL], object)
 
 
-def polarity_predictions(shares: Matrix, valence: Matrix) -> list[Prediction]:
-    """A feeling is named only if it is likelier than not and the valence is on its side."""
+def polarity_predictions(
+    shares: Matrix, valence: Matrix, threshold: float | None = None
+) -> list[Prediction]:
+    """A feeling is named only if the valence is on its side and its chance above the threshold.
+
+    By default it must be likelier than not.
+    """
     sides = np.sign(valence).astype(np.intp) + 1
     rows = np.arange(len(sides))
-    sides[shares[rows, sides] <= 0.5] = 1
+    sides[shares[rows, sides] <= (0.5 if threshold is None else threshold)] = 1
     return list(map(Prediction, _POLARITY_NAMES[sides].tolist(), shares[rows, sides].tolist()))
 
 
 def feeling_predictions(feelings: Matrix) -> list[Prediction]:
     """Whole predictions from the columns of `intone.rate.blended`."""
     labelled = polarity_predictions(feelings[:, 3:6], feelings[:, 0])
-    emotions, chances = likeliest_emotions(feelings[:, 6:13], [each.label for each in labelled])
+    labels, confidences = [each.label for each in labelled], [each.confidence for each in labelled]
+    emotions, chances = likeliest_emotions(feelings[:, 6:13], labels, confidences)
     return [
         Prediction(each.label, each.confidence, *row[:3], EMOTIONS[emotion], row[13], p, row[14])
         for each, row, emotion, p in zip(

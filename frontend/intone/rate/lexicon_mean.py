@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.rate.network import softmax
+from intone.rate.arithmetic import softmax
+from intone.rate.rating import VAD
 from intone.words.cues import AFFECTIVE, OWN
 from intone.words.in_context import Reading
 
 # "Not good" is milder than "bad", and "not bad" milder still than "good".
 _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)
 _NEGATED_NEGATIVE = np.array([-0.5, 0.3, -0.5], np.float32)
-_DEGREE_SHARE = 0.35
 _PLAIN_VALENCE, _STEEPNESS = 0.27, 12.0
 # The arousal and dominance of sadness, anger, fear and disgust.
 _UNPLEASANT_EMOTIONS = np.array([(0.05, -0.3), (0.5, 0.1), (0.5, -0.4), (0.2, 0.2)])
@@ -57,43 +57,26 @@ def pooled_values(reading: Reading) -> NDArray[np.float64]:
     )
 
 
-def apply_degree(reading: Reading, vad: NDArray[np.float64]) -> None:
-    """Let "very" and "a bit" be heard in a model's VAD, which levels off at one strong word."""
-    excess = reading.degrees - 1
-    if excess.any():
-        weights = reading.shares * (reading.codes & AFFECTIVE > 0)
-        starts = reading.tokens.starts
-        mean = np.add.reduceat(excess * weights, starts) / np.add.reduceat(weights, starts).clip(1)
-        vad *= 1 + _DEGREE_SHARE * mean[:, None]
-
-
-def polarity_shares(valence: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(n, 3): negative, neutral and positive, for a valence that no model has judged."""
+def columns_of(vad: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The columns of a `Rating`, for a VAD that no model has judged."""
+    valence, arousal = vad[:, 0], vad[:, 1]
     logits = np.column_stack([-valence, np.full_like(valence, _PLAIN_VALENCE), valence])
-    return softmax(_STEEPNESS * logits)
-
-
-def feeling_of(vad: NDArray[np.float64]) -> NDArray[np.float64]:
-    """(n, 12): the named columns of a `Rating`, for a VAD that no model has judged."""
-    negative, neutral, positive = polarity_shares(vad[:, 0]).T
+    negative, neutral, positive = polarities = softmax(_STEEPNESS * logits).T
     gaps = np.square(vad[:, None, 1:] - _UNPLEASANT_EMOTIONS).sum(axis=2)
     sadness, anger, fear, disgust = softmax(-8 * gaps).T * negative
-    strength = (0.15 + 0.4 * np.abs(vad[:, 0]) + 0.7 * vad[:, 1]).clip(0.1, 1)
-    none = np.zeros(len(vad))
-    emotions = [neutral, positive, sadness, anger, fear, none, disgust]
-    return np.array([*vad.T, *emotions, strength, fear * (vad[:, 1] > 0.5)]).T
+    emotions = [neutral, positive, sadness, anger, fear, np.zeros(len(vad)), disgust]
+    intensity = (0.15 + 0.4 * np.abs(valence) + 0.7 * arousal).clip(0.1, 1)
+    return np.array([*vad.T, *polarities, *emotions, intensity, fear * (arousal > 0.5), negative]).T
 
 
-def defer_to_own_words(
-    reading: Reading, vad: NDArray[np.float64], polarity: NDArray[np.float64]
-) -> None:
-    """Move a model's verdicts toward the words that the user rated, so it cannot outvote them."""
+def defer_to_own_words(reading: Reading, columns: NDArray[np.float64]) -> None:
+    """Move a model's rating toward the words that the user rated, so it cannot outvote them."""
     values, weights = felt_values(reading)
     starts = reading.tokens.starts
     own = weights * (reading.codes & OWN > 0)
-    stated = _mean(values, own, starts)
     ours = _OWN_WEIGHT * np.add.reduceat(np.abs(values) * own[:, None], starts)
     others = np.add.reduceat(np.abs(values) * (weights - own)[:, None], starts)
-    share = ours / np.maximum(ours + others, 1e-6)
-    vad += share * (stated - vad)
-    polarity += share[:, :1] * (polarity_shares(stated[:, 0]) - polarity)
+    shares = ours / np.maximum(ours + others, 1e-6)
+    change = columns_of(_mean(values, own, starts)) - columns
+    columns[:, VAD] += shares * change[:, VAD]
+    columns[:, VAD.stop :] += shares[:, :1] * change[:, VAD.stop :]

@@ -3,44 +3,49 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from intone.data import Sentence
+from intone.rate.arithmetic import Matrix
 
-Matrix = NDArray[np.float64]
+POLARITIES = ("negative", "neutral", "positive")
 
-_VAD, _EMOTIONS, _INTENSITY, _URGENCY = slice(0, 3), slice(3, 10), 10, 11
+VAD, POLARITY, EMOTION = slice(0, 3), slice(3, 6), slice(6, 13)
+INTENSITY, URGENCY, GRAVITY = 13, 14, 15
+NO_FEELING = (0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, *(0.0,) * 9)
 
 
 class Rating(NamedTuple):
-    """A row of `features` for each sentence. The properties name its first columns."""
+    """A row for each sentence. The properties name the columns."""
 
-    features: Matrix
+    columns: Matrix
 
     @property
     def vad(self) -> Matrix:
-        return self.features[:, _VAD]
+        return self.columns[:, VAD]
+
+    @property
+    def polarities(self) -> Matrix:
+        """The chance of each of `POLARITIES`."""
+        return self.columns[:, POLARITY]
 
     @property
     def emotions(self) -> Matrix:
         """The chance of each of `EMOTIONS`."""
-        return self.features[:, _EMOTIONS]
-
-    @property
-    def polarities(self) -> Matrix:
-        """The chances of the emotions, added up by `POLARITIES`. Surprise counts as neutral."""
-        neutral, joy, sadness, anger, fear, surprise, disgust = self.emotions.T
-        return np.array([sadness + anger + fear + disgust, neutral + surprise, joy]).T
+        return self.columns[:, EMOTION]
 
     @property
     def intensity(self) -> Matrix:
         """How strongly the feeling is expressed, if there is one."""
-        return self.features[:, _INTENSITY]
+        return self.columns[:, INTENSITY]
 
     @property
     def urgency(self) -> Matrix:
-        return self.features[:, _URGENCY]
+        """The chance that the sentence is an alarm or an urgent command."""
+        return self.columns[:, URGENCY]
+
+    @property
+    def gravity(self) -> Matrix:
+        """The chance that cheer would be out of place, however pleasant the words."""
+        return self.columns[:, GRAVITY]
 
 
 class RatedSentences(list[Sentence]):

@@ -22,6 +22,7 @@ from intone.words.word_table import (
 )
 from intone_lexica import Lexicon, fold
 from intone_lexica.errors import IntoneError
+from intone_lexica.files.tables import read_tsv
 
 # A token's code is a sum of these flags. Plain integers, because they are tested in loops.
 (
@@ -171,17 +172,15 @@ def _shape(form: str) -> int:
 
 
 def _idioms(path: Path) -> Iterator[tuple[str, Meaning]]:
-    lines = path.read_text(encoding="utf-8-sig").splitlines() if path.exists() else []
-    for number, line in enumerate(lines[1:], 2):
-        if line.strip():
-            try:
-                pattern, valence, arousal = line.split("\t")
-                vad = (float(valence), float(arousal), float(valence) * 0.4)
-                if not (abs(vad[0]) <= 1 and abs(vad[1]) <= 1 and pattern.strip("_ ")):
-                    raise ValueError
-            except ValueError:
-                raise IntoneError(
-                    f"{path}, line {number}: expected an idiom, its valence and its arousal "
-                    "(from -1 to 1), with tabs between them"
-                ) from None
-            yield pattern, Meaning(0, vad)
+    for number, row in enumerate(read_tsv(path) if path.exists() else (), 2):
+        try:
+            pattern, valence, arousal = row.values()
+            vad = (float(valence), float(arousal), float(valence) * 0.4)
+            if not (abs(vad[0]) <= 1 and abs(vad[1]) <= 1 and pattern.strip("_ ")):
+                raise ValueError
+        except ValueError:
+            raise IntoneError(
+                f"{path}, line {number}: expected an idiom, its valence and its arousal "
+                "(from -1 to 1), with tabs between them"
+            ) from None
+        yield pattern, Meaning(0, vad)

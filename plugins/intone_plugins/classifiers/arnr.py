@@ -11,17 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Sentence
-from intone.language import Language
+from intone import Language, Sentence
 from intone.model_files import load_model, unpacking
-from intone.words.word_table import Tokens
-from intone_plugins.classifiers.base import (
-    Arrays,
-    Classifier,
-    choice,
-    shipped_file,
-    switch,
-)
+from intone.settings.value_checks import choice, switch
+from intone.words import Tokens
+from intone_plugins.classifiers.base import Arrays, Classifier, shipped_file
 from intone_plugins.classifiers.decision import Calibration, Decision, Scored, calibrate
 from intone_plugins.classifiers.terms import Presence, Terms, is_part
 
@@ -112,8 +106,8 @@ class ArnR(Classifier):
         threshold: float | None = None,
     ) -> None:
         super().__init__(task, threshold)
-        self.weighting = choice("weighting", weighting, WEIGHTINGS)
-        self.collocations = switch("collocations", collocations)
+        self.weighting = choice(*WEIGHTINGS)(weighting, "weighting")
+        self.collocations = switch(collocations, "collocations")
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]

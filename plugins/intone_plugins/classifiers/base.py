@@ -9,18 +9,19 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Prediction, Sentence
-from intone.language import Language
+from intone import IntoneError, Language, Prediction, Sentence
+from intone.classify import polarity_predictions, topic_predictions
 from intone.model_files import load_model, save_model, unpacking
-from intone.rate import GENERAL, POLARITIES, TOPICS, classify
+from intone.rate import GENERAL, POLARITIES, TOPICS, rate_sentences, topic_shares
 from intone.settings import File
-from intone.words.word_table import Tokens, table_of, tokens_of
-from intone_lexica.errors import IntoneError
+from intone.settings.value_checks import choice, number, optional
+from intone.words import Tokens, table_of, tokens_of
 from intone_plugins.classifiers.decision import Calibration, Decision, Scored
 
 Arrays = dict[str, NDArray[Any]]
 
 PLAIN_LABELS = {"sentiment": "neutral", "domain": "general"}
+_SURE_TOPIC = 0.45
 
 
 class Scorer(Protocol):
@@ -31,21 +32,6 @@ class Scorer(Protocol):
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         """JSON and arrays, for the classifier's `restore`."""
-
-
-def switch(name: str, value: object) -> bool:
-    """An option that is on or off."""
-    spelled = str(value).lower()
-    if spelled not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise IntoneError(f"{name} must be true or false, not {value!r}")
-    return spelled in ("true", "yes", "on", "1")
-
-
-def choice(name: str, value: object, known: Sequence[str]) -> str:
-    """An option that is one of a few words."""
-    if str(value).lower() not in known:
-        raise IntoneError(f"unknown {name} {value!r} (known: {', '.join(known)})")
-    return str(value).lower()
 
 
 def shipped_file(language: Language, classifier: str) -> Path | None:
@@ -59,12 +45,8 @@ class Classifier(ABC):
     name: ClassVar[str]
 
     def __init__(self, task: str = "sentiment", threshold: float | None = None) -> None:
-        self.task = choice("task", task, list(PLAIN_LABELS))
-        if threshold is not None and not (
-            isinstance(threshold, int | float) and 0 <= threshold <= 1
-        ):
-            raise IntoneError(f"threshold must be a number from 0 to 1, not {threshold!r}")
-        self.threshold = threshold
+        self.task = choice(*PLAIN_LABELS)(task, "task")
+        self.threshold = optional(number(0, 1))(threshold, "threshold")
         self.model_: tuple[Scorer, Decision] | None = None
 
     @abstractmethod
@@ -91,13 +73,22 @@ class Classifier(ABC):
         """The language's own model, if it has one."""
         return None
 
+    def untrained(self, tokens: Tokens) -> list[Prediction]:
+        """The answers of the language's own model, or else those of the chain's rating."""
+        if model := self.shipped(tokens.table.language):
+            return model[1].predictions(model[0].score(tokens), self.threshold)
+        if self.task == "domain":
+            return topic_predictions(topic_shares(tokens.sentences), self.threshold or _SURE_TOPIC)
+        rating = rate_sentences(tokens.sentences).rating
+        return polarity_predictions(rating.polarities, rating.vad[:, 0], self.threshold)
+
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         found: dict[int, Prediction] = {}
         for tokens in tokens_of(sentences):
-            if model := self.model_ or self.shipped(tokens.table.language):
+            if model := self.model_:
                 predictions = model[1].predictions(model[0].score(tokens), self.threshold)
             else:
-                predictions = classify(tokens.sentences, self.task)
+                predictions = self.untrained(tokens)
             if len(predictions) == len(sentences):
                 return predictions
             found.update(zip(tokens.places, predictions, strict=True))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Prediction
+from intone import Prediction
 
 
 class Scored(NamedTuple):
@@ -15,7 +15,6 @@ class Scored(NamedTuple):
 
     scores: NDArray[Any]  # (classes, sentences); the highest wins
     informed: NDArray[np.bool_]  # which sentences gave any evidence
-    vad: NDArray[np.float64] | None = None  # if it is at hand, the chain need not estimate it
 
 
 class Calibration(NamedTuple):
@@ -64,7 +63,7 @@ class Decision:
             raise ValueError("each label needs an offset")
 
     def predictions(self, scored: Scored, threshold: float | None = None) -> list[Prediction]:
-        scores, informed, vad = scored
+        scores, informed = scored
         logits = scores * self.sharpness + np.array(self.offsets)[:, None]
         odds = np.exp(logits - logits.max(axis=0))
         chances = odds / odds.sum(axis=0)
@@ -78,5 +77,4 @@ class Decision:
             confidence = np.where(doubted, instead, confidence)
         best[~informed] = len(self.labels) + 1
         name = [*self.labels, self.unsure, self.blank].__getitem__
-        numbers = [(confidence * informed).tolist(), *([] if vad is None else vad.T.tolist())]
-        return list(map(Prediction, map(name, best.tolist()), *numbers))
+        return list(map(Prediction, map(name, best.tolist()), (confidence * informed).tolist()))

@@ -3,22 +3,26 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Prediction, Sentence
-from intone.rate import classify, sentence_features
-from intone.rate.network import product
-from intone.words.word_table import Tokens
-from intone_lexica.errors import IntoneError
-from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Classifier, choice, switch
+from intone import IntoneError, Language, Prediction, Sentence
+from intone.classify import polarity_predictions, topic_predictions
+from intone.model_files import load_model, unpacking
+from intone.rate import product, sentence_features, softmax
+from intone.settings.value_checks import choice, switch
+from intone.words import Tokens
+from intone_plugins.classifiers.base import Arrays, Classifier, shipped_file
 from intone_plugins.classifiers.decision import Calibration, Scored, calibrate
 from intone_plugins.classifiers.snapshot import Snapshot
 from intone_plugins.classifiers.terms import Terms
 
 FEATURES = ("all", "words")
+# The groups of `sentence_features` that the shipped weights are for.
+SHIPPED_FEATURES = {"sentiment": ("feeling", "emotion"), "domain": ("topics",)}
 
 _CUTS = (3, 4, 6, -4)
 _STRENGTH = 2.0  # scikit-learn's C, for `all`
@@ -78,21 +82,22 @@ class MaxEnt(Classifier):
         threshold: float | None = None,
     ) -> None:
         super().__init__(task, threshold)
-        self.features = choice("features", features, FEATURES)
-        self.collocations = switch("collocations", collocations)
+        self.features = choice(*FEATURES)(features, "features")
+        self.collocations = switch(collocations, "collocations")
 
-    def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
-        if self.model_:
-            return super().predict(sentences)
+    def untrained(self, tokens: Tokens) -> list[Prediction]:
         if self.collocations or self.features != "all":
             raise IntoneError("features and collocations are options of train and evaluate")
-        predictions = classify(sentences, self.task)
-        if self.threshold:
-            plain = PLAIN_LABELS[self.task]
-            for each in predictions:
-                if each.confidence < self.threshold and each.label != plain:
-                    each.label, each.confidence = plain, 1 - each.confidence
-        return predictions
+        if not (shipped := _shipped(tokens.table.language, self.task)):
+            return super().untrained(tokens)
+        weights, bias, own_threshold = shipped
+        threshold = own_threshold if self.threshold is None else self.threshold
+        features = sentence_features(tokens.sentences, *SHIPPED_FEATURES[self.task])
+        # Rounding removes the last bits, in which matrix products of different sizes disagree.
+        shares = softmax(product(features, weights) + bias).round(6)
+        if self.task == "domain":
+            return topic_predictions(shares, threshold)
+        return polarity_predictions(shares, features[:, 0], threshold)
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]
@@ -143,6 +148,19 @@ class MaxEnt(Classifier):
             arrays["bias"].reshape(classes),
             Snapshot.restored(arrays, models=True),
         )
+
+
+@lru_cache(maxsize=32)
+def _shipped(
+    language: Language, task: str
+) -> tuple[NDArray[np.float64], NDArray[np.float64], float] | None:
+    """The weights, the bias and the threshold."""
+    path = shipped_file(language, MaxEnt.name)
+    if path is None:
+        return None
+    metadata, arrays, _ = load_model(path, MaxEnt.name)
+    with unpacking(path):
+        return arrays[f"{task}.weights"], arrays[f"{task}.bias"], metadata[task]["threshold"]
 
 
 def _calibration(matrix: Any, classes: NDArray[np.intp]) -> Calibration:

@@ -11,26 +11,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Sentence
-from intone.language import Language
+from intone import Language, Sentence
 from intone.model_files import load_model, unpacking
-from intone.rate import lexicon_vad, sentence_vad, topic_shares
-from intone.words.word_table import Tokens
-from intone_plugins.classifiers.base import (
-    Arrays,
-    Classifier,
-    choice,
-    shipped_file,
-)
+from intone.rate import lexicon_vad, rate_sentences, topic_shares
+from intone.settings.value_checks import choice
+from intone.words import Tokens
+from intone_plugins.classifiers.base import Arrays, Classifier, shipped_file
 from intone_plugins.classifiers.decision import Calibration, Decision, Scored, calibrate
 from intone_plugins.classifiers.snapshot import Snapshot
 
 
+def _vad(sentences: Sequence[Sentence]) -> NDArray[np.float64]:
+    return rate_sentences(sentences).rating.vad
+
+
 def _vad_and_topics(sentences: Sequence[Sentence]) -> NDArray[np.float64]:
-    return np.hstack([sentence_vad(sentences), topic_shares(sentences)])
+    return np.hstack([_vad(sentences), topic_shares(sentences)])
 
 
-SPACES = {"words": lexicon_vad, "sentence": sentence_vad, "topics": _vad_and_topics}
+SPACES = {"words": lexicon_vad, "sentence": _vad, "topics": _vad_and_topics}
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,7 @@ class Centroids:
         points = SPACES[self.space](sentences)
         # To a trained model, having no affective word is evidence like any other.
         informed = np.asarray(points.any(axis=1)) | (self.snapshot is not None)
-        vad = None if self.space == "words" else points[:, :3]
-        return Scored(self.closeness(points), informed, vad)
+        return Scored(self.closeness(points), informed)
 
     def stored(self) -> tuple[dict[str, Any], Arrays]:
         files = self.snapshot.stored() if self.snapshot else {}
@@ -79,7 +77,7 @@ class Nec(Classifier):
     ) -> None:
         super().__init__(task, threshold)
         usual = "topics" if self.task == "domain" else "sentence"
-        self.space = choice("space", usual if space is None else space, list(SPACES))
+        self.space = choice(*SPACES)(usual if space is None else space, "space")
 
     def learn(
         self, sentences: Sequence[Sentence], classes: NDArray[np.intp]

@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Sentence
-from intone.words.word_table import Tokens, WordTable, table_of
+from intone import Sentence
+from intone.rate import NETWORK_FILE
+from intone.words import Tokens, WordTable, table_of
 from intone_lexica import Lexicon
 
 Files = dict[str, bytes]  # by `lexicon/lexicon.npz`, `cues/<name>` or `models/<name>`
@@ -26,7 +27,7 @@ Files = dict[str, bytes]  # by `lexicon/lexicon.npz`, `cues/<name>` or `models/<
 _PREFIX = "snapshot/"
 _FOLDERS = ("lexicon", "cues", "models")
 _LEXICON = "lexicon/lexicon.npz"
-_NOT_FEATURES = ("arnr", "nec")
+_FORMAT_1_NETWORK_FILE = "{code}-maxent.npz"
 
 
 def _installed(table: WordTable, models: bool) -> Files:
@@ -36,9 +37,8 @@ def _installed(table: WordTable, models: bool) -> Files:
         for name in ("cues.toml", "idioms.tsv"):
             paths[f"cues/{name}"] = language.cues / name
     if language.models and models:
-        for path in language.models.glob(f"{language.code}-*.npz"):
-            if path.stem.partition("-")[2] not in _NOT_FEATURES:
-                paths[f"models/{path.name}"] = path
+        name = NETWORK_FILE.format(code=language.code)
+        paths[f"models/{name}"] = language.models / name
     return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
 
 
@@ -116,5 +116,7 @@ class Snapshot:
                 # These names become paths, so none may lead out of its folder.
                 if folder not in _FOLDERS or not name.replace("-", "").replace(".", "").isalnum():
                     raise ValueError(key)
+                if name == _FORMAT_1_NETWORK_FILE.format(code=code):
+                    name = NETWORK_FILE.format(code=code)
                 files.setdefault(code, {})[f"{folder}/{name}"] = content.tobytes()
         return cls(files, models)

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from intone.data import Sentence
-from intone.words.in_context import read
-from intone.words.word_table import Columns, Tokens, WordTable, tokens_of
+from intone import Sentence
+from intone.words import Columns, Tokens, WordTable, read, tokens_of
 from intone_lexica import Kind, fold
 
 if TYPE_CHECKING:

@@ -1,62 +1,126 @@
-"""Write the shipped default models from the students in a work folder.
+"""Write the shipped networks from the students in a work folder, and fit MaxEnt to them.
 
-python -m plugins.recipes.sentence_models.calibrate WORK
+python -m plugins.recipes.sentence_models.calibrate $DATA WORK
 
-The constants were chosen on the dev splits: `python -m tests.benchmarks.accuracy $DATA --dev`.
+All is fitted or chosen on the dev splits: `python -m tests.benchmarks.accuracy $DATA --dev`.
 """
 
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 
-from intone.rate import network
+from intone import Sentence
+from intone.model_files import save_model
+from intone.rate import NETWORK_FILE, TOPICS, sentence_features
+from intone.rate.step import FORMAT_VERSION, KIND
+from intone.words import WordTable
 from intone_lexica import LANGUAGES
 from intone_lexica.storage import save_arrays
-from intone_plugins.classifiers.neural import ADAPTER
+from intone_plugins.classifiers.maxent import SHIPPED_FEATURES, MaxEnt
+from intone_plugins.languages import load_language
 
-from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED
+from .lessons import EMOTION, FELT, OUTPUTS, POLARITY, RATED, URGENCY, emboldened
+from .open_sets import Row, labelled_rows, open_rows, tact_rows
+from .student_files import STUDENT_FILE
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-RATED_WEIGHTS = (0.6, 0.72, 1.0)
-FELT_WEIGHTS = (0.55, 0.43, 0.15)
-# Taken from the logit of neutral. The English sets have more neutral rows than the others.
-_BOLDNESS = {"en": 0.15}
-# Training text is full of hedged and idle negations, and so teaches a plain one too faintly.
-_NEGATION_GAIN = 1.3
-_TOPIC_THRESHOLD = 0.45
+_RATED_WEIGHTS, _FELT_WEIGHTS = (0.75, 0.85, 1.05), (0.55, 0.45, 0.1)
+_EMOTION_GAIN = 1.0
+_EMOTION_OFFSETS = np.array([0, 0, 0, 0, 0, 0, 0.0])
+_URGENCY_OFFSET = 0.0
+# How much each set counts in the regression, whatever its size.
+_SET_WEIGHTS = {"emobank": 1, "alm-tales": 1, "goemotions": 0.5, "brighter": 1, "labelled": 1, "tact": 1}
+# Added to the logits of negative, neutral and positive.
+_BOLDNESS = {code: (0, 0, 0) for code in LANGUAGES}
+_THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
+_LICENCE = {"licence": "CC-BY-SA-4.0"}
 
 
-def public_outputs() -> NDArray[np.float64]:
-    """(9, 6): from the outputs of training to the public VAD and the polarity logits."""
-    matrix = np.zeros((POLARITY.stop, 6))
-    matrix[RATED, :3] = np.diag(RATED_WEIGHTS)
-    matrix[FELT, :3] = np.diag(FELT_WEIGHTS)
-    matrix[POLARITY, 3:] = POLARITY_GAIN * np.eye(3)
-    return matrix
+def write_network(code: str, work: Path, folder: Path) -> None:
+    """The student with the outputs of a `Rating`."""
+    public = np.eye(OUTPUTS)[:, FELT.start :]
+    public[RATED, :3], public[FELT, :3] = np.diag(_RATED_WEIGHTS), np.diag(_FELT_WEIGHTS)
+    public[EMOTION] *= _EMOTION_GAIN
+    arrays = dict(np.load(work / STUDENT_FILE.format(code=code)))
+    arrays["output_bias"][EMOTION] += _EMOTION_OFFSETS
+    arrays["output_bias"][URGENCY] += _URGENCY_OFFSET
+    save_arrays(
+        folder / NETWORK_FILE.format(code=code),
+        kind=KIND,
+        version=FORMAT_VERSION,
+        metadata={"language": code, **_LICENCE},
+        arrays=arrays | {name: arrays[name] @ public for name in ("output", "output_bias")},
+    )
+
+
+def _features(rows: list[Row], task: str, networks: Path) -> NDArray[np.float64]:
+    sentences = [Sentence(row.text, 0, len(row.text), row.lang) for row in rows]
+    for code in LANGUAGES:
+        language = replace(load_language(code), models=networks)
+        WordTable(language, language.lexicon()).tokenize([s for s in sentences if s.lang == code])
+    return sentence_features(sentences, *SHIPPED_FEATURES[task])
+
+
+def _regression(features: Any, shares: Any, weights: Any) -> tuple[Any, Any]:
+    """Weights and bias. A row counts under each class by its share of it."""
+    count = shares.shape[1]
+    model = LogisticRegression(C=0.3, max_iter=1000).fit(
+        np.tile(features, (count, 1)),
+        np.arange(count).repeat(len(features)),
+        (shares * (weights / weights.mean())[:, None]).T.ravel(),
+    )
+    return np.ascontiguousarray(model.coef_.T), model.intercept_
+
+
+def sentiment_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:
+    def family(row: Row) -> str:
+        return row.source.split()[0]
+
+    rows = [emboldened(row) for row in held_out if row.polarity and family(row) in _SET_WEIGHTS]
+    sizes = Counter(map(family, rows))
+    weights = np.array([_SET_WEIGHTS[family(row)] / sizes[family(row)] for row in rows])
+    shares = np.array([row.polarity for row in rows])
+    return _regression(_features(rows, "sentiment", networks), shares, weights)
+
+
+def domain_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:
+    """A sentence without a topic has an equal share of each, which teaches low confidence."""
+    rows = [row for row in held_out if row.topic is not None]
+    by_topic = np.vstack([np.eye(len(TOPICS)), np.full(len(TOPICS), 1 / len(TOPICS))])
+    shares = by_topic[[row.topic for row in rows]]
+    return _regression(_features(rows, "domain", networks), shares, np.ones(len(rows)))
 
 
 @click.command()
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
-def main(work: Path) -> None:
+@click.option("--output", type=click.Path(path_type=Path), default=load_language("en").models)
+def main(data: Path, work: Path, output: Path) -> None:
+    rows = [*open_rows(data), *labelled_rows(), *tact_rows("dev")]
+    held_out = [row for row in rows if row.split == "dev"]
+    with TemporaryDirectory() as folder:
+        for code in LANGUAGES:
+            write_network(code, work, Path(folder))
+        sentiment = sentiment_regression(held_out, Path(folder))
+        domain = domain_regression(held_out, Path(folder))
+    metadata = {task: {"threshold": least} for task, least in _THRESHOLDS.items()}
     for code in LANGUAGES:
-        arrays = dict(np.load(work / f"{code}-student.npz"))
-        arrays["output"] = arrays["output"] @ public_outputs()
-        arrays["output_bias"] = arrays["output_bias"] @ public_outputs()
-        arrays["output_bias"][4] -= _BOLDNESS.get(code, 0)
-        arrays["negation"][1:, 1:] = (
-            arrays["negation"][1:, 1:] * _NEGATION_GAIN * 128
-        ).round() / 128
-        arrays["topic_threshold"] = np.array(_TOPIC_THRESHOLD)
-        save_arrays(
-            ADAPTER.parent / network.FILE_NAME.format(code=code),
-            kind=network.KIND,
-            version=network.FORMAT_VERSION,
-            metadata={"language": code, "licence": "CC-BY-SA-4.0"},
-            arrays=arrays,
-        )
+        write_network(code, work, output)
+        arrays = {
+            "sentiment.weights": sentiment[0],
+            "sentiment.bias": sentiment[1] + _BOLDNESS[code],
+            "domain.weights": domain[0],
+            "domain.bias": domain[1],
+        }
+        save_model(output / f"{code}-{MaxEnt.name}.npz", MaxEnt.name, metadata | _LICENCE, arrays)
 
 
 if __name__ == "__main__":

@@ -1,23 +1,37 @@
-"""Made-up lessons in idioms, negation and contrast, which real text shows too unevenly.
-
-A model that pools its words needs no grammar in them.
-"""
+"""Made-up lessons in negation, degree, contrast and idioms, which real text shows too unevenly."""
 
 import random
+import re
+import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
-from intone.words.cues import CONCESSION, CONTRAST, MODAL, NEGATOR, cues_in
-from intone_lexica import Lexicon, fold
+import wordfreq
+
+from intone.words.cues import cues_in
+from intone_lexica import Kind, Lexicon
 from intone_plugins.languages import load_language
 
-from .open_sets import Row, polarity_of
-from .student_rows import Lesson
-from .student_words import Words
-from .word_features import WordFeatures
+from ..cases import resembles_a_case
+from .clauses import as_sentence, clause_rows
+from .lessons import Lesson
+from .open_sets import Row, emotion_shares, polarity_of
 
+_FRAMES = tomllib.loads(Path(__file__).with_name("drills.toml").read_text(encoding="utf-8"))
 _NAN = float("nan")
-_EACH_KIND = 1000
-_SHOWN, _TOPIC_SHOWN = 0.6, 0.4
+# For each kind of frame: the factors on a pleasant and on an unpleasant valence, and its rows.
+_EFFECTS = {
+    "plain": (0.9, 0.9, 900),
+    "strong": (1.15, 1.15, 600),
+    "weak": (0.55, 0.55, 400),
+    "utmost": (1.15, 1.15, 300),
+    "denied": (-0.75, -0.25, 2600),
+    "unreal": (0.05, 0.12, 700),
+    "missed": (-0.45, 0.0, 400),
+}
+_JOINED_ROWS = 2000
+_SHOWN = 0.7
 
 
 def spelled(pattern: str) -> str:
@@ -25,101 +39,92 @@ def spelled(pattern: str) -> str:
     return " ".join(slot.split("|")[0].rstrip("*") for slot in pattern.split() if slot != "_")
 
 
-def _often(words: list[tuple[str, float]], chance: random.Random) -> tuple[str, float]:
-    """Any of the words, and the earlier the likelier."""
-    return words[int(len(words) * chance.random() ** 2)]
+def _row(code: str, text: str, valence: float, turned: bool = False) -> Row:
+    negative, neutral, positive = polarity = polarity_of(valence)
+    # Which unpleasant emotion a word names is not known here.
+    weights = {"sadness": 0.65 * negative, "anger": 0.35 * negative, "neutral": neutral}
+    emotion = emotion_shares({**weights, "joy": positive}) if turned or negative < 0.2 else None
+    graded, text = (valence, _NAN, _NAN), as_sentence(text)
+    return Row(text, code, "drill", "train", graded, graded, polarity, emotion=emotion, urgency=0)
 
 
-def drills(code: str, words: Words, real: list[Row]) -> Iterator[Lesson]:
-    """Set among the words of real plain sentences, or the model would tell a drill by its look."""
-    chance = random.Random(0)
+def _framed(code: str, chance: random.Random) -> Iterator[Row]:
+    frames, lexicon = _FRAMES[code], Lexicon.shipped(code)
     cues = cues_in(load_language(code).cues)
-    negators = [word for word, flags in cues.words.items() if flags & NEGATOR][:8]
-    keys = [key for key, entry in words.entries.items() if words.felt[entry]][:12_000]
-    keys = [key for key in keys if key.isalpha() and key not in cues.words]
-    rated = list(zip(keys, Lexicon.shipped(code).rate(keys).values[:, 0].tolist(), strict=True))
-    plain = [key for key, valence in rated[:5000] if -0.1 < valence < 0.25]
-    good = [(key, valence) for key, valence in rated if valence > 0.5]
-    bad = [(key, valence) for key, valence in rated if valence < -0.5]
 
-    blockers = {word for word, flags in cues.words.items() if flags != MODAL}
-    settings = [
-        setting
-        for row in real
-        if row.split == "train" and row.polarity and row.polarity[1] > 0.8 and row.text[-1] == "."
-        for setting in [row.text[:-1].split()]
-        if 2 < len(setting) < 12
-        and all(word.isalpha() and fold(word) not in blockers for word in setting)
+    def rated(words: list[str]) -> list[tuple[str, float]]:
+        values, _, kinds, keys = lexicon.rate(words)
+        found = zip(words, values[:, 0].tolist(), kinds, keys, strict=True)
+        return [(w, v) for w, v, kind, key in found if kind == Kind.content and key not in cues.words]
+
+    def filled(kind: str, word: str) -> str:
+        frame = chance.choice(frames[kind]).replace("@", chance.choice(frames["subjects"]))
+        choices = re.compile(r"[\w']+(?:\|[\w']+)+")
+        return str(choices.sub(lambda m: chance.choice(m[0].split("|")), frame).format(word))
+
+    frequent = rated([word for word in wordfreq.top_n_list(code, 10_000) if word.isalpha()])
+    idioms = [(spelled(pattern), meaning.vad[0]) for pattern, meaning in cues.idioms if meaning.vad]
+    pools = [
+        [(word, max(value, 0.55)) for word, value in rated(frames["good"].split())],
+        [(word, min(value, -0.55)) for word, value in rated(frames["bad"].split())],
+        [(word, value) for word, value in frequent if abs(value) > 0.6],
+        [(word, 0.0) for word, value in frequent[:4000] if -0.1 < value < 0.15],
+        idioms,
     ]
-
-    def lesson(text: str, valence: float, arousal: float = _NAN) -> Lesson:
-        setting = chance.choice(settings)
-        at = chance.randrange(min(len(setting), 5))
-        rated, felt = (valence, _NAN, _NAN), (valence, arousal, _NAN)
-        text = " ".join([*setting[:at], text, *setting[at + 1 : at + chance.randrange(1, 7)]]) + "."
-        return Lesson(Row(text, code, "drill", "train", rated, felt, polarity_of(valence)), _SHOWN)
-
-    def denied(text: str) -> str:
-        return f"{chance.choice(negators)} {text}"
-
-    for pattern, meaning in cues.idioms:
-        valence, arousal, _ = meaning.vad or (0, 0, 0)
-        yield lesson(spelled(pattern), valence, arousal)
-        if valence and chance.random() < 0.3:
-            yield lesson(denied(spelled(pattern)), valence * (-0.65 if valence > 0 else -0.35))
-    for _ in range(_EACH_KIND * (3 if code == "en" else 1)):
-        (praise, high), (blame, low) = _often(good, chance), _often(bad, chance)
-        yield lesson(denied(praise), -0.75 * high)
-        yield lesson(denied(chance.choice(plain)), -0.03, 0)
-        if chance.random() < 0.5:
-            yield lesson(denied(blame), -0.4 * low)
-        else:
-            yield lesson(f"{praise}, {denied(blame)}", 0.9 * high)
+    for kind, (pleasant, unpleasant, count) in _EFFECTS.items():
+        for pool in chance.choices(pools, [4, 3, 2, 1.5, 1], k=count):
+            word, valence = chance.choice(pool)
+            factor = pleasant if valence > 0 else unpleasant
+            yield _row(code, filled(kind, word), valence * factor, turned=factor < 0)
+    for word in chance.choices(frames["likes"].split(), k=300):
+        yield _row(code, filled("liked", word), 0.55)
+        yield _row(code, filled("unliked", word), -0.5, turned=True)
+    for word, valence in idioms:
+        yield _row(code, f"{chance.choice(frames['subjects'])} {word}.", valence)
 
 
-def contrast_drills(code: str, real: list[Row]) -> Iterator[Lesson]:
-    """Two real sentences of opposite feeling, joined so that the second prevails."""
-    chance = random.Random(0)
-    cues = cues_in(load_language(code).cues)
-    but, although = (
-        next(word for word, flags in cues.words.items() if flags & kind)
-        for kind in (CONTRAST, CONCESSION)
-    )
+def _joined(code: str, real: list[Row], chance: random.Random) -> Iterator[Row]:
+    """Two real sentences as one: after "but" the second prevails, and else the bad news does."""
+    joiners = _FRAMES[code]["joiners"]
+    unwanted = {word for kind in ("but", "although", "if") for word in joiners[kind]}
     short = [
         row
         for row in real
-        if row.split == "train"
-        and row.text[-1] == "."
-        and 2 < len(words := row.text[:-1].split()) < 9
-        and all(
-            w.isalpha() and not cues.words.get(fold(w), 0) & (CONTRAST | CONCESSION) for w in words
-        )
+        if row.polarity
+        and re.fullmatch(r"[\w']+(?: [\w']+){2,10}\.", row.text)
+        and unwanted.isdisjoint(row.text.lower().split())
     ]
-    sides = [
-        [
-            row
-            for row in short
-            if row.polarity and row.polarity[side] > 0.85 and abs(row.felt[0]) > 0.4
-        ]
-        for side in (0, 2)
-    ]
-    for _ in range(_EACH_KIND * (2 if code == "en" else 1)):
-        conceded, main = (chance.choice(side) for side in chance.sample(sides, 2))
-        first, second = (row.text[0].lower() + row.text[1:-1] for row in (conceded, main))
-        text = (
-            f"{first}, {but} {second}."
-            if chance.random() < 0.7
-            else f"{although} {first}, {second}."
-        )
-        valence = 0.8 * main.felt[0]
-        graded = (valence, _NAN, _NAN)
-        yield Lesson(
-            Row(text, code, "drill", "train", graded, graded, polarity_of(valence)), _SHOWN
-        )
+    bad, plain, good = (
+        [row for row in short if row.polarity and row.polarity[side] > 0.85] for side in range(3)
+    )
+    grave = [row for row in short if row.tone == "grave"]
+
+    def clause(row: Row) -> str:
+        return row.text[0].lower() + row.text[1:-1]
+
+    def like(row: Row, text: str) -> Row:
+        return replace(row, text=as_sentence(text), source="drill", topic=None)
+
+    for _ in range(_JOINED_ROWS):
+        said = {kind: chance.choice(words) for kind, words in joiners.items()}
+        glad, sad, fact, news = map(chance.choice, (good, bad, plain, grave))
+        conceded, main = (glad, chance.choice([sad, news])) if chance.random() < 0.6 else (sad, glad)
+        if chance.random() < 0.75:
+            yield like(main, f"{clause(conceded)}, {said['but']} {clause(main)}")
+        else:
+            yield like(main, f"{said['although']} {clause(conceded)}, {clause(main)}")
+        first, second = map(clause, chance.sample([glad, news], 2))
+        link = chance.choice([", ", f" {said['and']} ", f", {said['and']} "])
+        if chance.random() < 0.6:
+            yield like(news, first + link + second)
+        if chance.random() < 0.3:
+            yield like(fact, f"{said['if']} {clause(chance.choice([glad, sad]))}, {clause(fact)}")
 
 
-def topic_drills(code: str, features: WordFeatures) -> Iterator[Lesson]:
-    """Single words whose topic is plain to the teacher."""
-    for word, shares in zip(features.spellings(code), features.topics[code], strict=False):
-        if shares.max() > 0.6:
-            yield Lesson(Row(word, code, "drill", "train"), 0, shares, _TOPIC_SHOWN)
+def drills(code: str, real: list[Lesson]) -> Iterator[Lesson]:
+    chance = random.Random(0)
+    rows = [lesson.row for lesson in real if lesson.shown]
+    tactful = clause_rows(code, _FRAMES[code]["joiners"], chance)
+    for row in [*_framed(code, chance), *_joined(code, rows, chance), *tactful]:
+        if not resembles_a_case(row.text):
+            yield Lesson(row, _SHOWN)

@@ -1,22 +1,29 @@
 """The students as they are trained. Their word layers are folded into tables afterwards."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from intone.rate import TOPICS
-from intone.rate.network import UNIT, WIDTH
+from intone.rate.network import DILATIONS, LARGEST, REMEMBERED, WIDTH
+from intone.rate.vocabulary import RARE, SHARED_ENTRIES, STATED, rating_terms
 
-from .student_rows import NEGATED, REVERSED, Encoded
+from .lessons import OUTPUTS
+from .student_rows import Encoded
 from .student_words import Words
 from .word_features import SPACY
 
+UNIT = 24  # the stored value of a word's vector that stands for 1
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
+_FEATURES_KEPT = 0.85
+# How often a word is shown by its rating alone, as a rare one and as one that the user rated.
+_AS_RARE, _AS_STATED = 0.07, 0.02
 
 
 @dataclass(frozen=True)
@@ -24,23 +31,18 @@ class Batch:
     """Tokens of one language, and the sentence of each."""
 
     code: str
-    size: int
+    lengths: Tensor
     owners: Tensor
     entries: Tensor
-    guessed: Tensor
-    stated: Tensor
-    states: Tensor
-    shares: Tensor
-    degrees: Tensor
+    values: NDArray[np.float32]
 
     @classmethod
-    def of(cls, code: str, encoded: Encoded, sentences: NDArray[np.intp]) -> "Batch":
-        lengths = encoded.lengths[sentences]
-        ends = encoded.lengths.cumsum()[sentences]
-        places = np.repeat(ends - lengths.cumsum(), lengths) + np.arange(lengths.sum())
-        owners = np.repeat(np.arange(len(sentences)), lengths)
-        columns = [getattr(encoded, each.name)[places] for each in fields(cls)[3:]]
-        return cls(code, len(sentences), *map(torch.from_numpy, [owners, *columns]))
+    def of(cls, code: str, encoded: Encoded, ends: NDArray[np.intp], chosen: Any) -> "Batch":
+        lengths = encoded.lengths[chosen]
+        places = np.repeat(ends[chosen] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        columns = map(torch.from_numpy, [lengths, owners, encoded.entries[places].astype(np.intp)])
+        return cls(code, *columns, encoded.values[places])  # type: ignore[call-arg, unused-ignore]
 
 
 class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
@@ -55,13 +57,9 @@ class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
     ) -> None:
         super().__init__()
         self.features = {code: torch.from_numpy(w.features).bfloat16() for code, w in words.items()}
-        size = self.features["en"].shape[1]
-        self.shared = nn.Linear(size, _WORD_HIDDEN)
-        self.register_buffer("is_shared", torch.ones(size))
-        self.get_buffer("is_shared")[SPACY] = 0
-        self.by_language = nn.ParameterDict(
-            {code: torch.zeros(_WORD_HIDDEN, size) for code in words}
-        )
+        size = SPACY.stop - SPACY.start
+        self.shared = nn.Linear(self.features["en"].shape[1] - size, _WORD_HIDDEN)
+        self.by_language = nn.ParameterDict({c: torch.zeros(_WORD_HIDDEN, size) for c in words})
         self.out = nn.Linear(_WORD_HIDDEN, width)
         often = {code: count >= _LEAST_OWN_COUNT for code, count in counts.items()}
         self.own_rows = {code: torch.from_numpy(o.cumsum() * o) for code, o in often.items()}
@@ -71,61 +69,80 @@ class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
                 for code, o in often.items()
             }
         )
-        self.dropout = nn.Dropout(0.2)
 
     def forward(self, code: str, entries: Tensor) -> Tensor:
         distinct, back = torch.unique(entries, return_inverse=True)
-        features = self.features[code][distinct]
-        if self.training:
-            # One mask for the batch: nearly as good as one for each word, and far cheaper.
-            mask = torch.bernoulli(torch.full_like(self.get_buffer("is_shared"), 0.8)) / 0.8
-        else:
-            mask = torch.ones_like(self.get_buffer("is_shared"))
-        shared = self.get_buffer("is_shared")
-        weight = (self.shared.weight * shared + self.by_language[code] * (1 - shared)) * mask
         # Few distinct shapes, because the matrix library compiles a kernel for each.
-        padded = nn.functional.pad(features, (0, 0, 0, -len(features) % 128))
-        hidden = (padded @ weight.bfloat16().T)[: len(features)].float() + self.shared.bias
-        values: Tensor = self.out(self.dropout(nn.functional.gelu(hidden)))
-        values = values + self.own[code](self.own_rows[code][distinct])
+        padded = functional.pad(distinct, (0, -len(distinct) % 256))
+        before, after = self.shared.weight.tensor_split([SPACY.start], dim=1)
+        weight = torch.cat([before, self.by_language[code], after], dim=1)
+        weight = weight * self._mask(weight.shape[1])
+        hidden = self.features[code].index_select(0, padded) @ weight.bfloat16().T
+        hidden = (hidden + self.shared.bias.bfloat16()).relu()
+        values = hidden @ (self.out.weight * self._mask(_WORD_HIDDEN)).bfloat16().T
+        values = values.float() + self.out.bias + self.own[code](self.own_rows[code][padded])
         return torch.index_select(values, 0, back)
+
+    def _mask(self, size: int) -> Tensor:
+        """One dropout mask for the batch: nearly as good as one a word, and far cheaper."""
+        return functional.dropout(torch.ones(size), 1 - _FEATURES_KEPT, self.training)
 
 
 class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
-    """The trainable twin of `Network.pooled` and `Network.outputs`."""
+    """The trainable twin of `Network`."""
 
     def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:
         super().__init__()
-        self.words = WordLayers(words, counts, WIDTH - 1)
-        self.guessed = nn.Parameter(torch.rand(6, WIDTH - 1) * 0.1)
-        self.stated = nn.Parameter(torch.rand(6, WIDTH - 1) * 0.3)
-        self.turns = nn.Parameter(torch.stack([torch.eye(WIDTH - 1) * part for part in (0.3, 0.6)]))
+        self.words = WordLayers(words, counts, WIDTH)
+        self.shared_entries = nn.Parameter(0.1 * torch.randn(len(SHARED_ENTRIES), WIDTH))
+        self.from_rating = nn.Parameter(0.2 * torch.randn(1, 6, WIDTH).repeat(2, 1, 1))
+        self.memory = nn.Parameter(0.1 * torch.randn(REMEMBERED, WIDTH))
+        self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
         self.hidden = nn.Linear(2 * WIDTH, _HIDDEN)
-        self.output = nn.Linear(_HIDDEN, 9)
+        self.output = nn.Linear(_HIDDEN, OUTPUTS)
+        # The sets of each language have their own idea of how often there is no feeling.
+        self.offsets = nn.ParameterDict({code: torch.zeros(OUTPUTS) for code in words})
 
-    def word_vectors(self, code: str, entries: Tensor) -> Tensor:
-        return torch.clamp(self.words(code, entries), 0, 255 / UNIT)
+    def _vectors(self, batch: Batch) -> Tensor:
+        entries = batch.entries
+        if self.training:
+            draws = torch.rand(len(entries)) + ((entries < 0) | torch.from_numpy(~batch.values.any(1)))
+            entries = torch.where(draws < _AS_RARE + _AS_STATED, RARE, entries)
+            entries = torch.where(draws < _AS_STATED, STATED, entries)
+        places = (entries < 0).nonzero()[:, 0]
+        kinds = entries[places]
+        terms = torch.from_numpy(rating_terms(batch.values[places.numpy()])).float()
+        shared = functional.one_hot(kinds + len(SHARED_ENTRIES), len(SHARED_ENTRIES)).float()
+        shared = shared @ self.shared_entries
+        for kind in STATED, RARE:
+            shared = shared + (terms * (kinds == kind)[:, None]) @ self.from_rating[kind]
+        vectors = self.words(batch.code, entries.clamp(0)).index_copy(0, places, shared)
+        return functional.hardtanh(vectors, -LARGEST / UNIT, LARGEST / UNIT)
 
     def forward(self, batch: Batch) -> Tensor:
-        vectors = (
-            self.word_vectors(batch.code, batch.entries.clamp(0)) * (batch.entries >= 0)[:, None]
+        vectors, owners = self._vectors(batch), batch.owners
+        floors = owners.double() * LARGEST
+        peaks = (vectors[:, :REMEMBERED].relu().T + floors).cummax(1).values - floors
+        remembered = peaks.T.float() @ self.memory
+        for step, convolution in zip(DILATIONS, self.convolutions, strict=True):
+            near = (owners[step:] == owners[:-step]).float()[:, None]
+            left, middle, right = convolution.weight.chunk(3, dim=1)
+            change = torch.addmm(remembered + convolution.bias, vectors, middle.T)
+            change = change + functional.pad(vectors[:-step] * near @ left.T, (0, 0, step, 0))
+            change = change + functional.pad(vectors[step:] * near @ right.T, (0, 0, 0, step))
+            vectors = vectors + change.relu()
+        bounds = batch.lengths.cumsum(0) - batch.lengths
+        sums, greatest = (
+            functional.embedding_bag(torch.arange(len(owners)), vectors, bounds, mode=mode)
+            for mode in ("sum", "max")
         )
-        vectors = vectors + (batch.guessed @ self.guessed + batch.stated @ self.stated).relu()
-        for state, turn in zip((NEGATED, REVERSED), self.turns, strict=True):
-            places = (batch.states == state).nonzero()[:, 0]
-            vectors = vectors.index_copy(0, places, vectors[places] @ turn)
-        counted = batch.shares[:, None]
-        vectors = torch.cat([counted, vectors * counted * batch.degrees[:, None]], dim=1)
-        empty = torch.zeros(batch.size, WIDTH)
-        sums = empty.index_add(0, batch.owners, vectors)
-        peaks = empty.scatter_reduce(0, batch.owners[:, None].expand_as(vectors), vectors, "amax")
-        pooled = torch.cat([sums / (sums[:, :1] + 2).sqrt(), peaks], dim=1)
-        outputs: Tensor = self.output(self.hidden(pooled).relu())
+        pooled = torch.cat([sums / (batch.lengths[:, None] + 2).sqrt(), greatest.relu()], dim=1)
+        outputs: Tensor = self.output(self.hidden(pooled).relu()) + self.offsets[batch.code]
         return outputs
 
 
 class TopicStudent(nn.Module):  # type: ignore[misc, unused-ignore]
-    """The trainable twin of `Network.meaning`: a weighted mean of the words' topic scores."""
+    """The trainable twin of `Topics`: a weighted mean of the words' topic scores."""
 
     def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:
         super().__init__()
@@ -140,5 +157,5 @@ class TopicStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     def forward(self, batch: Batch) -> Tensor:
         values = self.word_vectors(batch.code, batch.entries)
         weighted = torch.cat([values[:, :1], values[:, 1:] * values[:, :1]], dim=1)
-        sums = torch.zeros(batch.size, weighted.shape[1]).index_add(0, batch.owners, weighted)
+        sums = torch.zeros(len(batch.lengths), len(weighted.T)).index_add(0, batch.owners, weighted)
         return sums[:, 1:] / (sums[:, :1] + 0.5) + self.bias

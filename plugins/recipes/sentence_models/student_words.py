@@ -1,56 +1,36 @@
-"""The words that a default model holds, and the pretrained features that it learns from."""
+"""The words that a network holds, and the pretrained features that it learns from."""
 
+import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress, product
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 from marisa_trie import Trie
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from intone.rate.network import rating_terms
-from intone.words.cues import CONCESSION, CONTRAST, cues_in
+from intone.rate.vocabulary import PERSON, SKIPPED, Vocabulary, rating_terms
 from intone_lexica import Kind, Lexicon, fold
-from intone_lexica.word_lists import read_lists
-from intone_plugins.languages import load_language
+from intone_lexica.word_lists import gendered_words
 
 from .word_features import FREQUENT_WORDS, WordFeatures
 
-_LEAST_SYMBOL_COUNT = 8
-_COMMON_WORDS, _PLAIN = 12_000, 0.15
-_RAREST_FORM, _WIDEST_RARE_GAP = 200_000, 0.25
+_GENDERS = tomllib.loads(Path(__file__).with_name("genders.toml").read_text(encoding="utf-8"))
+_LEAST_SYMBOL_COUNT = 6
+_COMMON_WORDS = 12_000
+_RAREST_FORM, _WIDEST_RARE_GAP, _FELT = 200_000, 0.25, 0.35
+_SHORTEST_STEM, _LONGEST_ENDING = 6, 3
 _ACCENTS = str.maketrans("áàâãéêíóôõúüç", "aaaaeeiooouuc")
 # Two forms are one word if their cosine, less this share of their gap in valence, is high enough.
 _LEAST_LIKENESS, _VALENCE_GAP_COST = 0.68, 0.4
-# Endings that differ only in gender, and in the case and number that go with it.
-_GENDER_ENDINGS = {
-    "en": ["man woman", "men women", "er ress", "or ress"],
-    "de": [" e er es en em", " in", " innen", "e in", "en innen", "mann frau"],
-    "el": [
-        "οσ η α ο ια",
-        "οι εσ α",
-        "ουσ εσ",
-        "ου ησ ασ",
-        "ησ α ρια",
-        "ησ εσ",
-        "υσ ια υ",
-        "ασ ισσα",
-    ],
-    "es": ["o a", "os as", " a", "es as", "e a", "ón ona", "án ana"],
-    "pt": ["o a", "os as", " a", "es as", "ão ona", "ão ã", "om oa", "au á", "eu eia"],
-}
 
 
 @dataclass(frozen=True)
 class Words:
-    """Each key belongs to one entry; the forms of a word in all genders share theirs."""
-
-    entries: dict[str, int]
-    trie: Trie
+    vocabulary: Vocabulary
     features: NDArray[np.float16]  # by entry: pretrained features, then the lexicon
-    felt: NDArray[np.bool_]  # by entry: whether it may carry feeling
-    topical: NDArray[np.bool_]
 
 
 def _ties(
@@ -60,8 +40,7 @@ def _ties(
     valence: NDArray[np.float32],
     tiable: NDArray[np.bool_],
 ) -> list[int]:
-    """For each word, the first of those that differ from it in a gender ending alone."""
-    number = {key: row for row, key in enumerate(keys) if tiable[row]}
+    """For each word, the first of those that differ from it in gender alone."""
     first = list(range(len(keys)))
 
     def root(row: int) -> int:
@@ -69,20 +48,27 @@ def _ties(
             row = first[row]
         return row
 
+    def tie(one: int, other: int) -> None:
+        low, high = sorted((root(one), root(other)))
+        first[high] = low
+
     def likeness(one: int, other: int) -> float:
         gap = abs(valence[one] - valence[other])
         return float(meaning[one] @ meaning[other] - _VALENCE_GAP_COST * gap)
 
-    for listed in _GENDER_ENDINGS[code]:
-        endings = listed.split(" ")
-        for key, row in number.items():
-            for ending in endings:
-                stem = key.removesuffix(ending)
-                if key.endswith(ending) and len(stem) >= 3:
-                    for other in (number.get(stem + each, row) for each in endings):
-                        if other < row and likeness(row, other) > _LEAST_LIKENESS:
-                            low, high = sorted((root(row), root(other)))
-                            first[high] = low
+    number = {key: row for row, key in enumerate(keys)}
+    for group in _GENDERS[code]["forms"]:
+        head, *others = (number[key] for key in fold(group).split() if key in number)
+        for other in others:
+            tie(head, other)
+    number = {key: row for key, row in number.items() if row < len(meaning) and tiable[row]}
+    for endings in (listed.split(" ") for listed in _GENDERS[code]["endings"]):
+        for (key, row), ending in product(number.items(), endings):
+            stem = key.removesuffix(ending)
+            if key.endswith(ending) and len(stem) >= 3:
+                for other in (number.get(stem + each, row) for each in endings):
+                    if other < row and likeness(row, other) > _LEAST_LIKENESS:
+                        tie(row, other)
     return [root(row) for row in range(len(keys))]
 
 
@@ -97,59 +83,65 @@ def _without_accents(keys: list[str], known: list[str]) -> dict[str, str]:
     return careless
 
 
-def _rare_genders(code: str, felt: list[str], rare: set[str]) -> dict[str, str]:
-    """Rare forms, as `Ingenieurin`, that are a frequent word in another gender."""
+def _rare_forms(code: str, frequent: list[str], rare: list[str]) -> dict[str, str]:
+    """Rare forms of frequent words: in another gender, or any inflection if they carry feeling."""
+    keys = frequent + rare
+    valence = dict(zip(keys, Lexicon.shipped(code).rate(keys).values[:, 0].tolist(), strict=True))
     found: dict[str, str] = {}
-    for endings in (listed.split(" ") for listed in _GENDER_ENDINGS[code]):
-        for key, ending in product(felt, endings):
+
+    def stems(key: str) -> list[str]:
+        least = max(_SHORTEST_STEM, len(key) - _LONGEST_ENDING)
+        return [key[:end] for end in range(len(key), least - 1, -1)]
+
+    def offer(form: str, key: str) -> None:
+        if abs(valence[form] - valence[key]) < _WIDEST_RARE_GAP:
+            found.setdefault(form, key)
+
+    wanted = set(rare)
+    for endings in (listed.split(" ") for listed in _GENDERS[code]["endings"]):
+        for key, ending in product(frequent, endings):
             stem = key.removesuffix(ending)
             if key.endswith(ending) and len(stem) >= 5:
-                for form in rare.intersection(stem + each for each in endings):
-                    found.setdefault(form, key)
-    lexicon = Lexicon.shipped(code)
-    gaps = lexicon.rate(list(found)).values[:, 0] - lexicon.rate(list(found.values())).values[:, 0]
-    return dict(compress(found.items(), np.abs(gaps) < _WIDEST_RARE_GAP))
+                for form in sorted(wanted.intersection(stem + each for each in endings)):
+                    offer(form, key)
+    by_stem = {stem: key for key in reversed(frequent) for stem in stems(key)}
+    for form in rare:
+        if abs(valence[form]) > _FELT:
+            for stem in filter(by_stem.__contains__, stems(form)):
+                offer(form, by_stem[stem])
+    return found
 
 
 def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
-    """The language's frequent words, and the punctuation and emoji that `counts` has often."""
-    lexicon, cues = Lexicon.shipped(code), cues_in(load_language(code).cues)
+    """The language's frequent words, and the marks, emoji and clitics that `counts` has often."""
     known = source.vocabularies[code].keys
     keys = known[:FREQUENT_WORDS]
     frequent = set(keys)
     symbols = [
         key
         for key, count in counts.most_common()
-        if count >= _LEAST_SYMBOL_COUNT
-        and key not in frequent
-        and (key in cues.words or not any(map(str.isalnum, key.strip("dpx"))))
+        if count >= _LEAST_SYMBOL_COUNT and key not in frequent and not key.isalnum()
     ]
     pretrained, meaning = source.of(code)
     keys = keys + symbols
     pretrained = np.pad(pretrained, ((0, len(symbols)), (0, 0)))
-    values, _, kinds, _ = lexicon.rate(keys)
-    values = values * (kinds == Kind.content)[:, None]
+    values, _, kinds, _ = Lexicon.shipped(code).rate(keys)
+    content = kinds == Kind.content
+    values = values * content[:, None]
     features = np.hstack([pretrained, 5 * rating_terms(values), 3 * values], dtype=np.float32)
 
-    lists = read_lists(code)
-    personal = {fold(word) for name in ("gendered", "names") for word in lists[name]}
-    personal |= {"they", "them", "their", "theirs", "themselves", "it", "its", "itself"}
-    impersonal = np.array([key not in personal for key in keys])
-    is_cue = np.array([key in cues.words for key in keys])
-    # Outside English most grammatical words agree in gender, or merge with an article that does.
-    grammatical = (kinds == Kind.function) & (is_cue | (code == "en"))
-    felt = impersonal & (grammatical | np.isin(kinds, [Kind.content, Kind.punctuation]))
-    felt &= np.array([not cues.words.get(key, 0) & (CONTRAST | CONCESSION) for key in keys])
-    # An uncommon word without feeling is as likely as not a name that no list has.
-    uncommon = slice(_COMMON_WORDS, FREQUENT_WORDS)
-    felt[uncommon] &= is_cue[uncommon] | (np.abs(values[uncommon]).max(axis=1) > _PLAIN)
-    topical = impersonal & np.isin(kinds, [Kind.content, Kind.name])
+    shared = dict.fromkeys([*gendered_words(code), *fold(_GENDERS[code]["people"]).split()], PERSON)
+    shared |= dict.fromkeys(fold(_GENDERS[code]["articles"]).split(), SKIPPED)
+    for group in _GENDERS[code]["forms"]:
+        shared = {key: entry for key, entry in shared.items() if key not in fold(group).split()}
+    own = np.array([key not in shared for key in keys])
+    # A name is a `PERSON` to the feeling, but may tell the topic.
+    own &= ~np.isin(kinds, [Kind.group, Kind.number])
+    own[FREQUENT_WORDS:] &= kinds[FREQUENT_WORDS:] != Kind.name
 
-    firsts = _ties(code, keys[: len(meaning)], meaning, values[:, 0], felt) + list(
-        range(len(meaning), len(keys))
-    )
-    kept = np.flatnonzero(felt | topical)
-    heads, entries = np.unique(np.array(firsts)[kept], return_inverse=True)
+    kept = np.flatnonzero(own)
+    firsts = np.array(_ties(code, keys, meaning, values[:, 0], own & content))
+    heads, entries = np.unique(firsts[kept], return_inverse=True)
     # Frequent forms are known best, so they count most in a shared entry.
     weights = (1 / np.sqrt(kept + 100.0)).astype(np.float32)
     mixing = csr_array(
@@ -158,16 +150,14 @@ def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
         dtype=np.float32,
     )
     numbered = {keys[row]: int(entry) for row, entry in zip(kept, entries, strict=True)}
-    rare = set(known[FREQUENT_WORDS:_RAREST_FORM])
-    for form, key in _rare_genders(code, list(compress(keys, felt)), rare).items():
-        numbered[form] = numbered[key]
+    words = [keys[row] for row in kept if content[row]]
+    for form, key in _rare_forms(code, words, known[FREQUENT_WORDS:_RAREST_FORM]).items():
+        numbered.setdefault(form, numbered[key])
     if code in ("es", "pt"):
         for bare, key in _without_accents(list(numbered), known).items():
             numbered[bare] = numbered[key]
-    return Words(
-        numbered,
-        Trie(list(numbered), weights=1 / np.arange(1.0, len(numbered) + 1)),
-        (mixing @ features).astype(np.float16),
-        felt[heads],
-        topical[heads],
-    )
+    numbered |= shared
+    trie = Trie(list(numbered), weights=1 / np.arange(1.0, len(numbered) + 1))
+    by_number = np.array([numbered[key] for key in sorted(numbered, key=trie.key_id)], np.int32)
+    vocabulary = Vocabulary(trie, by_number, int(heads.searchsorted(_COMMON_WORDS)))
+    return Words(vocabulary, (mixing @ features).astype(np.float16))

@@ -1,14 +1,13 @@
-"""Train the default models of all five languages together, and write them.
+"""Train the networks of all five languages together.
 
-python -m plugins.recipes.sentence_models.train_students $DATA CORPORA PIPELINES CACHE WORK
+python -m plugins.recipes.sentence_models.train_students $DATA PIPELINES CACHE WORK
 
-CORPORA is `nltk_data/corpora`; PIPELINES and CACHE are those of the lexicon recipe.
-Run `calibrate` afterwards.
+PIPELINES and CACHE are those of the lexicon recipe. Run `calibrate` afterwards.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -18,19 +17,22 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from intone.rate import TOPICS
 from intone_lexica import LANGUAGES
 
-from .drills import contrast_drills, drills, topic_drills
-from .open_sets import POLARITY, POLARITY_GAIN
+from .drills import drills
+from .lessons import EMOTION, FELT, INTENSITY, POLARITY, RATED, Lesson, lessons
 from .student_files import write_students
 from .student_layers import Batch, FeelingStudent, TopicStudent
-from .student_rows import Encoded, Lesson, encode, key_counts, lessons, readings
+from .student_rows import Encoded, for_feeling, for_topics, key_counts, skimmed
 from .student_words import Words, model_words
 from .word_features import WordFeatures
 
-_BATCH = 192
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 8, 5
-_OWN_DECAY = 1.0
+_BATCH = 384
+_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 4
+_LEARNING_RATE, _OWN_DECAY, _WORD_DECAY = 5e-3, 0.7, 0.2
+_VAD_WEIGHTS = torch.tensor([10.0, 10.0, 12.0, 3.0, 6.0, 1.0])
+_LEVEL_WEIGHTS = torch.tensor([1.5, 1.0, 0.3])  # of intensity, urgency and gravity
 
 
 @dataclass(frozen=True)
@@ -42,49 +44,49 @@ class Course:
     shown: NDArray[np.float64]
 
 
-def _joined(parts: list[Encoded]) -> Encoded:
-    return Encoded(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Encoded)))
+def with_drills(code: str, given: list[Lesson]) -> list[Lesson]:
+    own = [each for each in given if each.row.lang == code and each.row.text.strip()]
+    return [each for each in own if each.shown or each.topic_shown] + list(drills(code, own))
 
 
-def prepare(code: str, given: list[Lesson], features: WordFeatures) -> tuple[Words, Course, Course]:
-    """A language's words, and its courses in feeling and in topics."""
-    read = readings(code, [lesson.row.text for lesson in given])
-    words = model_words(code, key_counts(read), features)
-    real = [lesson.row for lesson in given]
-    drilled = [
-        *drills(code, words, real),
-        *contrast_drills(code, real),
-        *topic_drills(code, features),
-    ]
-    read += readings(code, [lesson.row.text for lesson in drilled])
-    given = given + drilled
-    targets = np.array([(*x.row.rated, *x.row.felt, *(x.row.polarity or (0,) * 3)) for x in given])
-    # The network learns the arousal that is left when the raised voice is taken away.
-    targets[:, [1, 4]] -= np.concatenate([reading.raised for reading in read])[:, None]
-    topics = np.array([np.zeros(7) if x.topics is None else x.topics for x in given])
-    feeling, topic = (_joined([encode(r, words, kind) for r in read]) for kind in (False, True))
+def courses_of(code: str, given: list[Lesson], words: Words) -> tuple[Course, Course]:
+    """A language's courses in feeling and in topics."""
+    skims = skimmed(code, [lesson.row.text for lesson in given])
+    targets = np.array([lesson.targets() for lesson in given])
+    # The network learns what is left when the raised voice is taken away.
+    raised = np.concatenate([found.raised for found in skims])
+    targets[:, [RATED.start + 1, FELT.start + 1, INTENSITY]] -= raised[:, None]
+    topics = np.array([np.zeros(len(TOPICS)) if x.topics is None else x.topics for x in given])
+    feeling, topic = (
+        Encoded.joined([encode(found, words.vocabulary) for found in skims])
+        for encode in (for_feeling, for_topics)
+    )
     return (
-        words,
         Course(feeling, torch.tensor(targets).float(), np.array([x.shown for x in given])),
         Course(topic, torch.tensor(topics).float(), np.array([x.topic_shown for x in given])),
     )
 
 
 def feeling_loss(outputs: Tensor, targets: Tensor) -> Tensor:
-    graded = targets[:, :6]
-    errors = (outputs[:, :6] - graded.nan_to_num()) * ~graded.isnan()
-    logits = POLARITY_GAIN * outputs[:, POLARITY]
-    return (errors**2 @ torch.tensor([10.0, 10.0, 12.0, 3.0, 10.0, 1.0])).mean() + 0.5 * (
-        functional.cross_entropy(logits, targets[:, POLARITY])
+    known, targets = ~targets.isnan(), targets.nan_to_num()
+    errors = ((outputs - targets) * known)[:, : FELT.stop]
+    levels = functional.binary_cross_entropy_with_logits(
+        outputs[:, INTENSITY:], targets[:, INTENSITY:].clamp(0, 1), reduction="none"
+    )
+    return (
+        (errors**2 @ _VAD_WEIGHTS + (levels * known[:, INTENSITY:]) @ _LEVEL_WEIGHTS).mean()
+        + 0.6 * functional.cross_entropy(outputs[:, POLARITY], targets[:, POLARITY])
+        + 0.8 * functional.cross_entropy(outputs[:, EMOTION], targets[:, EMOTION])
     )
 
 
 def entry_counts(
     words: dict[str, Words], courses: dict[str, Course]
 ) -> dict[str, NDArray[np.intp]]:
+    entries = {code: course.encoded.entries for code, course in courses.items()}
     return {
-        code: np.bincount(course.encoded.entries + 1, minlength=len(words[code].felt) + 1)[1:]
-        for code, course in courses.items()
+        code: np.bincount(own[own >= 0], minlength=len(words[code].features))
+        for code, own in entries.items()
     }
 
 
@@ -105,18 +107,19 @@ def train(
         steps += [epoch[at] for at in chance.permutation(len(epoch))]
     groups = defaultdict(list)
     for name, value in student.named_parameters():
-        decay = _OWN_DECAY if ".own." in name else 0.3 if name.startswith("words.") else 0.0
+        decay = _OWN_DECAY if ".own." in name else _WORD_DECAY if "words." in name else 0.02
         groups[decay].append(value)
     optimizer = torch.optim.AdamW(
         [{"params": values, "weight_decay": decay} for decay, values in groups.items()], fused=True
     )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 3e-3, total_steps=len(steps), pct_start=0.05, anneal_strategy="linear"
+        optimizer, _LEARNING_RATE, total_steps=len(steps), pct_start=0.05, anneal_strategy="linear"
     )
-    for code, sentences in steps:
+    ends = {code: course.encoded.lengths.cumsum() for code, course in courses.items()}
+    for code, chosen in steps:
         course = courses[code]
-        outputs = student(Batch.of(code, course.encoded, sentences))
-        torch.autograd.backward(loss(outputs, course.targets[sentences]))
+        outputs = student(Batch.of(code, course.encoded, ends[code], chosen))
+        torch.autograd.backward(loss(outputs, course.targets[chosen]))
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
@@ -125,19 +128,20 @@ def train(
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("corpora", type=click.Path(exists=True, path_type=Path))
 @click.argument("pipelines", type=click.Path(exists=True, path_type=Path))
 @click.argument("cache", type=click.Path(path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
-def main(data: Path, corpora: Path, pipelines: Path, cache: Path, work: Path) -> None:
+def main(data: Path, pipelines: Path, cache: Path, work: Path) -> None:
     """Write WORK/<code>-student.npz."""
     torch.manual_seed(0)
-    given = [lesson for lesson in lessons(data, corpora, work) if lesson.row.text.strip()]
-    features = WordFeatures(pipelines, cache, work)
+    torch.set_flush_denormal(True)  # decayed weights would slow every step
+    given, features = list(lessons(data, work)), WordFeatures(pipelines, cache)
     words, feelings, topics = {}, {}, {}
     for code in LANGUAGES:
-        own = [lesson for lesson in given if lesson.row.lang == code]
-        words[code], feelings[code], topics[code] = prepare(code, own, features)
+        own = with_drills(code, given)
+        counts = key_counts(skimmed(code, [lesson.row.text for lesson in own]))
+        words[code] = model_words(code, counts, features)
+        feelings[code], topics[code] = courses_of(code, own, words[code])
     feeling = FeelingStudent(words, entry_counts(words, feelings))
     train(feeling, feelings, feeling_loss, _FEELING_EPOCHS)
     topic = TopicStudent(words, entry_counts(words, topics))

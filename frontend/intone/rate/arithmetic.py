@@ -1,0 +1,32 @@
+"""The two pieces of arithmetic that models share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float64]
+
+
+def product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    """`rows @ matrix`, in blocks too small for OpenBLAS to share among threads.
+
+    Its threads spin while they wait, which can halve the chain's speed on a busy machine.
+    """
+    block = max(1, 2**17 // matrix.size)
+    if len(rows) <= block:
+        return np.asarray(rows @ matrix)
+    inner, outer = matrix.shape
+    whole = len(rows) - len(rows) % block
+    result = np.empty((len(rows), outer), np.result_type(rows, matrix))
+    blocks = rows[:whole].reshape(-1, block, inner)
+    np.matmul(blocks, matrix, out=result[:whole].reshape(-1, block, outer))
+    np.matmul(rows[whole:], matrix, out=result[whole:])
+    return result
+
+
+def softmax(logits: Matrix) -> Matrix:
+    """Each row's logits as chances."""
+    odds: Matrix = np.exp(logits - logits.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds

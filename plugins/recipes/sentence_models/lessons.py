@@ -1,0 +1,80 @@
+"""What the students learn from: the teacher's labels, the open sets' own, and our rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intone.rate import TOPICS
+
+from .open_sets import Row, as_triple, labelled_rows, open_rows, tact_rows
+from .taught import taught_rows
+
+# The students' outputs, in order.
+RATED, FELT, POLARITY, EMOTION = slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 16)
+INTENSITY, URGENCY, GRAVITY, OUTPUTS = range(16, 20)
+
+# How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
+_SHOWN = {
+    "emobank": 2.5,
+    "alm-tales": 2.0,
+    "brighter": 2.5,
+    "goemotions": 0.4,
+    "labelled": 3.0,
+    "tact": 5.0,
+    "xed": 0.0,
+    "hwu": 0.0,
+    "sib200": 0.0,
+}
+_TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.6}
+# Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
+_BOLDNESS = {"emobank": 1.2, "clipped": 0.5, "goemotions": -0.85}
+# Talk and narration have no topic, whichever the teacher thinks the least unlikely.
+_TOPICLESS = ("xed", "books", "eltec", "alm-tales", "poem", "brighter", "goemotions")
+_MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
+_NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    row: Row
+    shown: float  # in an epoch of feeling
+    topics: NDArray[np.float64] | None = None
+    topic_shown: float = 0.0
+
+    def targets(self) -> tuple[float, ...]:
+        """A value for each of the students' outputs, or NaN."""
+        row, unknown = self.row, float("nan")
+        polarity = row.polarity or (unknown,) * 3
+        gravity = 1.0 if row.tone in ("grave", "alarm") else polarity[0]
+        emotion = row.emotion or (unknown,) * 7
+        return (*row.rated, *row.felt, *polarity, *emotion, row.intensity, row.urgency, gravity)
+
+
+def emboldened(row: Row) -> Row:
+    if row.polarity is None or row.source not in _BOLDNESS:
+        return row
+    odds = np.exp([0, -_BOLDNESS[row.source], 0]) * np.array(row.polarity)
+    return replace(row, polarity=as_triple(odds / odds.sum()))
+
+
+def lessons(data: Path, work: Path) -> Iterator[Lesson]:
+    """Everything to learn from. DynaSent has no training split here, so its dev split serves."""
+    for row, topics in taught_rows(work):
+        lesson = Lesson(emboldened(row), _TAUGHT_SHOWN.get(row.source, 1.0), topics)
+        if row.source in _TOPICLESS:
+            yield replace(lesson, topics=0.7 * _NO_TOPIC + 0.3 * topics, topic_shown=0.1)
+        elif row.source == "words":
+            yield replace(lesson, topic_shown=0.6 * (topics.max() > 0.6))
+        else:
+            yield replace(lesson, topic_shown=0.4 if row.source in _MIXED else 0.8)
+    for row in map(emboldened, [*open_rows(data), *labelled_rows(), *tact_rows()]):
+        family = row.source.split()[0]
+        if row.split == "train" or family == "dynasent":
+            shown = _SHOWN.get(family, 1.0)
+            if row.topic is None:
+                yield Lesson(row, shown, _NO_TOPIC, 0.05 * (family in _TOPICLESS))
+            else:
+                yield Lesson(row, shown, np.vstack([np.eye(len(TOPICS)), _NO_TOPIC])[row.topic], 3)
