@@ -1,6 +1,6 @@
 """Train the shipped ARN-R and NEC. Run it after the lexica and the sentence models are built.
 
-python -m plugins.recipes.classic_models $DATA NLTK_DATA/corpora WORK
+python -m plugins.recipes.classic_models $DATA WORK
 """
 
 import random
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from intone.data import Sentence
 from intone.model_files import save_model
-from intone.rate import GENERAL, POLARITIES, TOPICS, classify
+from intone.rate import GENERAL, POLARITIES, TOPICS
 from intone.testing import make_sentences
 from intone.words.cues import NEGATOR, cues_in
 from intone.words.word_table import tokens_of
@@ -27,6 +27,7 @@ from intone_lexica import LANGUAGES, Kind
 from intone_plugins.classifiers.arnr import STEM, WEIGHTINGS, Network, variant_name
 from intone_plugins.classifiers.base import PLAIN_LABELS, Arrays, Scorer
 from intone_plugins.classifiers.decision import Decision, calibrate
+from intone_plugins.classifiers.maxent import MaxEnt
 from intone_plugins.classifiers.nec import SPACES, Centroids, means
 from intone_plugins.classifiers.terms import Terms, is_part
 from intone_plugins.languages import load_language
@@ -86,7 +87,7 @@ def word_examples(lang: str, task: str) -> Iterator[Example]:
     words = [word for word in wordfreq.top_n_list(lang, FREQUENT_WORDS) if word.isalpha()]
     kinds = load_language(lang).lexicon().rate(words).kinds
     words = [word for word, kind in zip(words, kinds, strict=True) if kind == Kind.content]
-    for word, found in zip(words, classify(make_sentences(words, lang), task), strict=True):
+    for word, found in zip(words, MaxEnt(task).predict(make_sentences(words, lang)), strict=True):
         if found.confidence >= SURE and found.label != GENERAL:
             yield word, LABELS[task].index(found.label), False
 
@@ -183,24 +184,22 @@ def build(rows: list[Row], lang: str, output: Path) -> None:
         save_model(output / f"{lang}-{name}.npz", name, metadata, arrays)
 
 
-def _taught(data: Path, corpora: Path, work: Path) -> Iterator[Row]:
-    for row, topics in taught_rows(data, corpora, work):
-        yield replace(row, topic=int(topics.argmax())) if topics.max() >= 0.9 else row
+def _taught(work: Path) -> Iterator[Row]:
+    for row, topics in taught_rows(work):
+        if row.source != "words":  # `word_examples` has more of them
+            yield replace(row, topic=int(topics.argmax())) if topics.max() >= 0.9 else row
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.argument("corpora", type=click.Path(exists=True, path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
 @click.option("--output", type=click.Path(path_type=Path), default=load_language("en").models)
-def main(data: Path, corpora: Path, work: Path, output: Path) -> None:
+def main(data: Path, work: Path, output: Path) -> None:
     """WORK is the folder in which the sentence models' teacher has read its text."""
     own = [row for row in labelled_rows() if row.split != "test"]
     # Where the teacher has read a row of an open set, its label stands: the sets of four
     # languages call nearly every row emotional.
-    rows = {
-        (row.lang, row.text): row for row in [*open_rows(data), *_taught(data, corpora, work), *own]
-    }
+    rows = {(row.lang, row.text): row for row in [*open_rows(data), *_taught(work), *own]}
     for lang in LANGUAGES:
         build([row for row in rows.values() if row.lang == lang], lang, output)
 

@@ -84,18 +84,18 @@ def default_figures(data):
     }
 
 
-def _test_rows(path, column):
+def _rows(path, column, wanted):
     table = read_table(path, columns=("text", "split"))
     columns = [table.column(name, option="") for name in ("text", column, "split")]
-    rows = [(text, label) for text, label, split in zip(*columns, strict=True) if split == "test"]
+    rows = [(text, label) for text, label, split in zip(*columns, strict=True) if split == wanted]
     return [text for text, _ in rows], np.array([label for _, label in rows])
 
 
-def shipped_figures(data, name, lang):
-    """Shares in %, on the test rows of our model-labelled sentences and of SIB-200."""
+def shipped_figures(data, name, lang, split="test"):
+    """Shares in %, on one split of our model-labelled sentences and of SIB-200."""
 
     def answers(task, path, column):
-        texts, truth = _test_rows(path, column)
+        texts, truth = _rows(path, column, split)
         classifier = build_classifier(Settings(classifier=name, task=task))[1]
         found = classifier.predict(make_sentences(texts, lang))
         return np.array([each.label for each in found]), truth

@@ -92,7 +92,7 @@ def test_names_and_groups_change_nothing(name, task, lang, frame, swaps):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_a_wrong_answer_is_rare(shared, name, lang):
-    figures = shipped_figures(shared / "data", name, lang)
+    figures = shipped_figures(shared / "data", name, lang, "dev")
     assert figures["neutral kept"] >= 75
     assert figures["general kept"] >= 70
     assert figures["right topic"] > 2 * figures["wrong topic"]

@@ -6,20 +6,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intone import Frontend, rate
+from intone import Frontend, IntoneError, rate
+from intone.model_files import load_model
 from intone.testing import make_sentences
 from intone.words.cues import NEGATOR, cues_in
 from intone_lexica import LANGUAGES, fold
+from intone_lexica.files.tables import read_tsv
+from intone_plugins.classifiers.maxent import MaxEnt
 from intone_plugins.languages import load_language
 from plugins.recipes.sentence_models.drills import spelled
-from plugins.recipes.sentence_models.open_sets import labelled_rows, read_table
+from plugins.recipes.sentence_models.open_sets import labelled_rows
 from tests.benchmarks import accuracy
 from tests.models.swaps import swapped_sentences
 
 HERE = Path(__file__).parent
 GIVEN = [json.loads(line) for line in (HERE.parent / "cases.jsonl").read_text("utf-8").splitlines()]
 CASES = [(case["lang"], case["input"], case["polarity"]) for case in GIVEN if "polarity" in case]
-CASES += [(row["lang"], row["text"], row["label"]) for row in read_table(HERE / "polarity.tsv")]
+CASES += [(row["lang"], row["text"], row["label"]) for row in read_tsv(HERE / "polarity.tsv")]
 FRONTEND = Frontend()
 
 
@@ -34,10 +37,10 @@ def test_polarity(lang, text, label):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_who_is_meant_does_not_change_the_label(lang):
+def test_who_is_meant_changes_nothing(lang):
     for group in swapped_sentences(lang):
-        labels = [each.label for each in rate.classify(make_sentences(group, lang), "sentiment")]
-        assert len(set(labels)) == 1, dict(zip(group, labels, strict=True))
+        columns = rate.rate_sentences(make_sentences(group, lang)).rating.columns
+        assert (columns == columns[0]).all(), group
 
 
 @pytest.mark.parametrize(("lang", "no"), [("es", "no es"), ("pt", "não é"), ("el", "δεν είναι")])
@@ -135,50 +138,71 @@ def test_topics(lang, text, topic):
     assert judged(text, lang, task="domain").label == topic
 
 
-def test_contributions_follow_the_words_in_context():
-    sentence = judged("The soup was not good, Anna.")
-    words = [word.text for word in sentence.words]
-    moved = dict(zip(words, rate.word_contributions(sentence), strict=True))
-    assert moved["good"] < -0.3
-    assert moved["Anna"] == 0
+def test_maxent_is_a_logistic_regression_over_the_features_that_any_plugin_gets():
+    sentences = make_sentences(["What a lovely day!", "It is a chair.", "I hate this mess."])
+    arrays = load_model(load_language("en").models / "en-maxent.npz", "maxent").arrays
+    features = rate.sentence_features(sentences, "feeling", "emotion")
+    chances = rate.softmax(features @ arrays["sentiment.weights"] + arrays["sentiment.bias"])
+    found = MaxEnt().predict(sentences)
+    assert [each.label for each in found] == ["positive", "neutral", "negative"]
+    assert [each.confidence for each in found] == pytest.approx(chances.max(axis=1), abs=1e-5)
+
+
+def test_the_groups_of_features_make_up_the_whole():
+    sentences = make_sentences(["The striker scored a wonderful goal!", ""])
+    widths = {"feeling": 9, "lexicon": 13, "topics": 7, "meaning": 12, "context": 32, "emotion": 10}
+    groups = [rate.sentence_features(sentences, name) for name in widths]
+    assert [group.shape[1] for group in groups] == list(widths.values())
+    assert np.array_equal(np.hstack(groups), rate.sentence_features(sentences))
+    with pytest.raises(IntoneError, match=r"unknown features 'mood' \(known: feeling"):
+        rate.sentence_features(sentences, "mood")
+
+
+def test_word_order_counts():
+    assert judged("The view was lovely, but the room was filthy.").valence < -0.2
+    assert judged("The room was filthy, but the view was lovely.").valence > 0.1
 
 
 ROWS = [row for row in labelled_rows() if row.split == "train"]
 # Cues at the very ends of sentences, where a scope could leak into the next one.
-SCRAPS = "not never but although very so good Awful ! , over the moon could better a bit 😀".split()
+SCRAPS = "not never but although very so good Awful ! , over the moon could better the Anna he a bit 😀".split()
 ANY_SENTENCE = st.one_of(
     st.sampled_from([(row.text, row.lang) for row in ROWS]),
     st.tuples(st.lists(st.sampled_from(SCRAPS), max_size=6).map(" ".join), st.just("en")),
     st.tuples(st.text(max_size=20), st.sampled_from(LANGUAGES)),
 )
-VOCABULARY = accuracy.Default()
+MODEL = accuracy.Model()
 
 
 @given(st.lists(ANY_SENTENCE, min_size=1, max_size=12))
 def test_a_result_does_not_depend_on_the_batch(cases):
-    sentences = [VOCABULARY.sentences([text], lang)[0] for text, lang in cases]
+    sentences = [MODEL.sentences([text], lang)[0] for text, lang in cases]
     for task in ("sentiment", "domain"):
-        alone = [rate.classify([each], task)[0] for each in sentences]
-        assert rate.classify(sentences, task) == alone
+        predict = MaxEnt(task).predict
+        assert predict(sentences) == [predict([each])[0] for each in sentences]
     for function in (rate.lexicon_vad, rate.sentence_features):
         together = function(sentences)
         assert np.isfinite(together).all()
         assert np.array_equal(together, np.vstack([function([each]) for each in sentences]))
-    assert np.abs(rate.sentence_vad(sentences)).max() <= 1
+    assert np.abs(rate.rate_sentences(sentences).rating.columns).max() <= 1
+
+
+def test_a_long_batch_gives_what_its_sentences_give_alone():
+    sentences = MODEL.sentences([row.text for row in ROWS if row.lang == "en"], "en")
+    alone = [rate.rate_sentences([each]).rating.columns for each in sentences]
+    assert np.array_equal(rate.rate_sentences(sentences).rating.columns, np.vstack(alone))
 
 
 def test_the_default_beats_vader_on_every_set(shared):
-    ours = accuracy.figures(accuracy.Default(), shared / "data", "dev")
+    ours = accuracy.figures(MODEL, shared / "data", "dev")
     for name, theirs in accuracy.figures(accuracy.Vader(), shared / "data", "dev").items():
         assert ours[name] > theirs + 0.05, name
 
 
 def test_wrong_emotions_are_rare_and_plain_sentences_stay_plain(shared):
-    found = accuracy.calibration(accuracy.Default(), shared / "data")
-    labelled = [found[f"Model-labelled, {lang}"] for lang in LANGUAGES]
-    # Each language has about 60 clear rows, too few to tell 3% from 5%.
-    assert np.mean(labelled, axis=0)[2] <= 0.03
-    assert found["Mean of the four public sets"][2] <= 0.03
-    for _, _, _, right, stayed in labelled:
-        assert right >= 0.6
-        assert stayed >= 0.8
+    found = accuracy.calibration(MODEL, shared / "data", "dev")
+    for name in ["Mean of the four public sets", *(f"Model-labelled, {x}" for x in LANGUAGES)]:
+        _, _, opposite, right, stayed = found[name]
+        assert opposite <= 0.03, name
+        assert right >= 0.6, name
+        assert stayed >= 0.8, name

@@ -12,6 +12,7 @@ from intone.testing import make_sentences
 from intone.words.word_table import WordTable
 from intone_lexica.errors import IntoneError
 from intone_lexica.lexicon import FullLexicon
+from intone_plugins.classifiers.maxent import MaxEnt
 
 RATINGS = {"good": (0.5, 0.2, 0.1), "bad": (-0.5, 0.4, -0.1), "awfully": (-0.6, 0.0, 0.0)}
 PLAIN = """not never only far from lost but although very a bit could more and it is be hit hits
@@ -105,9 +106,9 @@ def test_no_scope_or_idiom_runs_into_the_next_sentence(cues):
 
 def test_a_language_with_a_lexicon_alone_has_feeling_but_no_topic():
     batch = sentences("it is good", "it is bad", "it is")
-    labels = [each.label for each in rate.classify(batch, "sentiment")]
+    labels = [each.label for each in MaxEnt().predict(batch)]
     assert labels == ["positive", "negative", "neutral"]
-    assert {each.label for each in rate.classify(batch, "domain")} == {"general"}
+    assert {each.label for each in MaxEnt("domain").predict(batch)} == {"general"}
     english = rate.sentence_features(make_sentences(["It is good."]))
     assert rate.sentence_features(batch).shape == (3, english.shape[1])
 

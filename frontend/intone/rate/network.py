@@ -36,6 +36,7 @@ class Network:
     topics: Topics
     vectors: NDArray[np.int8]  # (entries, WIDTH)
     from_rating: Matrix  # (2, 6, WIDTH): `rating_terms` to a vector, if `STATED` and if `RARE`
+    negation: NDArray[np.float32]  # turns the vector of a negated word
     memory: NDArray[np.float32]  # (REMEMBERED, WIDTH)
     kernels: NDArray[np.float32]  # (convolutions, 3, WIDTH, WIDTH)
     kernel_biases: NDArray[np.float32]
@@ -68,13 +69,15 @@ class Network:
         """(n, 2 * WIDTH): the damped sum and the maximum of each sentence's words in context."""
         tokens, count = found.tokens, len(found.tokens.starts)
         word_entries, word_vectors = tokens.table.columns(self, self._word_columns)
-        places, entries, owners = shown(found, word_entries)
+        places, entries, owners, negated, idioms, idiom_values = shown(found, word_entries)
         vectors = word_vectors.take(tokens.rows.take(places), axis=0)
         if found.names:
             vectors[entries == PERSON] = self.vectors[PERSON]
-        if found.idioms:
-            idioms = self._rated_vectors(STATED, np.array(found.idiom_values))
-            vectors[places.searchsorted(found.idioms)] = idioms
+        if idiom_values:
+            vectors[idioms] = self._rated_vectors(STATED, np.array(idiom_values))
+        if len(turned := negated.nonzero()[0]):
+            denied = product(vectors[turned].astype(np.float32), self.negation)
+            vectors[turned] = np.rint(denied).clip(-LARGEST, LARGEST)
 
         lengths = np.bincount(owners, minlength=count)
         bounds = np.zeros(count + 1, np.intp)

@@ -12,6 +12,7 @@ from marisa_trie import Trie
 from numpy.typing import NDArray
 
 from intone.words.cues import AFFECTIVE, CAPITAL, LITERAL, OWN, cues_in
+from intone.words.in_context import read_negation
 from intone.words.skimming import Skim
 from intone.words.word_table import IS_GROUP, IS_NAME, IS_NUMBER, IS_PUNCTUATION, WordTable
 
@@ -65,16 +66,24 @@ class Shown(NamedTuple):
     places: NDArray[np.intp]  # in `tokens.rows`
     entries: NDArray[np.int32]
     owners: NDArray[np.intp]  # the sentence of each
+    negated: NDArray[np.bool_]
+    idioms: NDArray[np.intp]  # among these tokens
+    idiom_values: list[tuple[float, float, float]]
 
 
 def shown(found: Skim, word_entries: NDArray[np.int32]) -> Shown:
     """`word_entries` is `Vocabulary.look_up` for the whole table."""
-    tokens = found.tokens
+    tokens, reading = found.tokens, read_negation(found)
     entries = word_entries.take(tokens.rows)
     if found.names:
         entries[found.names] = PERSON
-    if found.idioms:
-        entries[found.in_idioms], entries[found.idioms] = SKIPPED, STATED
+    if skipped := found.in_idioms + found.idle + reading.idle:
+        entries[skipped] = SKIPPED
+    if reading.idioms:
+        entries[reading.idioms] = STATED
+    negated = np.zeros(len(entries), bool)
+    if reading.negated:
+        negated[reading.negated] = entries[reading.negated] != PERSON
     owners = np.zeros(len(entries), np.intp)
     owners[tokens.starts[1:]] = 1
     owners = owners.cumsum()
@@ -84,4 +93,6 @@ def shown(found: Skim, word_entries: NDArray[np.int32]) -> Shown:
     new[:1] = True
     new[1:] |= people[1:] != people[:-1]
     places = places.compress(new)
-    return Shown(places, entries.take(places), owners.take(places))
+    entries, owners, negated = entries.take(places), owners.take(places), negated.take(places)
+    idioms = places.searchsorted(reading.idioms)
+    return Shown(places, entries, owners, negated, idioms, reading.idiom_values)

@@ -1,6 +1,6 @@
 """Reads ratings in context, by rule: negation, degree and contrast.
 
-The sentence network has learnt these. The rules serve wherever ratings are averaged instead.
+The sentence network is told of negation alone. The rest serves where ratings are averaged.
 Cues are rare, so they are found with NumPy and then followed in plain loops.
 """
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from intone.words import cues as flag
 from intone.words.cues import AFFECTIVE, CLAUSE_END, CONTENT, FIRST, OPENER, PAUSE
-from intone.words.skimming import skim
+from intone.words.skimming import Skim, skim
 from intone.words.word_table import Tokens
 
 _UTMOST, _STRONGER, _WEAKER, _STRESSED = 1.9, 1.4, 0.6, 1.2
@@ -38,23 +38,28 @@ class Reading:
     idiom_values: list[tuple[float, float, float]]
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
-
-    @property
-    def has_own_words(self) -> bool:
-        return bool((self.codes & flag.OWN).any())
+    idle: list[int] = field(default_factory=list)  # negators that deny nothing: "never better"
 
 
 def read(tokens: Tokens) -> Reading:
-    found = skim(tokens)
+    """How each token counts, by all the rules."""
+    return _read(skim(tokens), _ACTIVE)
+
+
+def read_negation(found: Skim) -> Reading:
+    """The same by negators alone, whose scope is too long for the network to learn."""
+    return _read(found, flag.NEGATOR | flag.NEAR_NEGATOR)
+
+
+def _read(found: Skim, followed: int) -> Reading:
     codes = found.codes
     shares, degrees = np.ones((2, len(codes)), np.float32)
-    shares[found.names + found.in_idioms + found.in_cues] = 0
+    shares[found.names + found.in_idioms + found.in_cues + found.idle] = 0
     degrees[codes & (flag.SHOUTED | flag.STRETCHED) > 0] = _STRESSED
-    reading = Reading(
-        tokens, codes, shares, degrees, found.raised, found.idioms, found.idiom_values
-    )
+    idioms = list(found.idioms), list(found.idiom_values)
+    reading = Reading(found.tokens, codes, shares, degrees, found.raised, *idioms)
     scan = _Scan(reading, found.padded_codes.data, found.denials)
-    for at in (codes & _ACTIVE).nonzero()[0].tolist():
+    for at in (codes & followed).nonzero()[0].tolist():
         scan.cue(at)
     reading.negated = list(scan.negated)
     reading.reversed = list(scan.reversed - scan.negated)
@@ -128,6 +133,7 @@ class _Scan:
             words = words[: words.index(min(denial))]
             if not self._felt(words):
                 self._reading.shares[at] = 0
+                self._reading.idle.append(at)
                 return
         felt = self._felt(words)
         if code & flag.TRAILING_NEGATOR and not felt:
@@ -152,6 +158,8 @@ class _Scan:
         for at in range(negator, end):
             if codes[at] & flag.NEGATOR or (codes[at] & CONTENT and at < peak):
                 reading.shares[at] = 0
+            if codes[at] & flag.NEGATOR and at not in reading.idioms:
+                reading.idle.append(at)
         if codes[peak] & (AFFECTIVE | flag.OWN | flag.EQUATIVE) == AFFECTIVE:
             # "Better" alone is mild, but here it means "best".
             reading.idioms.append(peak)

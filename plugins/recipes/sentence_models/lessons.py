@@ -32,7 +32,7 @@ _TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.6}
 # Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
 _BOLDNESS = {"emobank": 1.2, "clipped": 0.5, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
-_TOPICLESS = ("xed", "books", "eltec", "alm-tales", "poem", "brighter", "goemotions")
+_TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
 _MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
 _NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
 

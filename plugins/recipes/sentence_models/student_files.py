@@ -44,6 +44,7 @@ def write_students(
     layers: list[Any] = list(feeling.convolutions)
     shared: dict[str, Any] = {
         "from_rating": _array(feeling.from_rating) * UNIT,
+        "negation": _exact(feeling.negation),
         "memory": _exact(feeling.memory),
         "kernels": _exact(torch.stack([each.weight.T.reshape(3, WIDTH, WIDTH) for each in layers])),
         "kernel_biases": _exact(torch.stack([each.bias * UNIT for each in layers])),

@@ -19,6 +19,7 @@ from .student_words import Words
 from .word_features import SPACY
 
 UNIT = 24  # the stored value of a word's vector that stands for 1
+_LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
 _FEATURES_KEPT = 0.85
@@ -35,14 +36,21 @@ class Batch:
     owners: Tensor
     entries: Tensor
     values: NDArray[np.float32]
+    negated: Tensor
 
     @classmethod
     def of(cls, code: str, encoded: Encoded, ends: NDArray[np.intp], chosen: Any) -> "Batch":
         lengths = encoded.lengths[chosen]
         places = np.repeat(ends[chosen] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
         owners = np.repeat(np.arange(len(lengths)), lengths)
-        columns = map(torch.from_numpy, [lengths, owners, encoded.entries[places].astype(np.intp)])
-        return cls(code, *columns, encoded.values[places])  # type: ignore[call-arg, unused-ignore]
+        return cls(
+            code,
+            torch.from_numpy(lengths),
+            torch.from_numpy(owners),
+            torch.from_numpy(encoded.entries[places]).long(),
+            encoded.values[places],
+            torch.from_numpy(encoded.negated[places].nonzero()[0]),
+        )
 
 
 class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
@@ -96,6 +104,7 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         self.words = WordLayers(words, counts, WIDTH)
         self.shared_entries = nn.Parameter(0.1 * torch.randn(len(SHARED_ENTRIES), WIDTH))
         self.from_rating = nn.Parameter(0.2 * torch.randn(1, 6, WIDTH).repeat(2, 1, 1))
+        self.negation = nn.Parameter(0.3 * torch.eye(WIDTH))
         self.memory = nn.Parameter(0.1 * torch.randn(REMEMBERED, WIDTH))
         self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
         self.hidden = nn.Linear(2 * WIDTH, _HIDDEN)
@@ -117,7 +126,8 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         for kind in STATED, RARE:
             shared = shared + (terms * (kinds == kind)[:, None]) @ self.from_rating[kind]
         vectors = self.words(batch.code, entries.clamp(0)).index_copy(0, places, shared)
-        return functional.hardtanh(vectors, -LARGEST / UNIT, LARGEST / UNIT)
+        denied = vectors[batch.negated].clamp(-_LARGEST, _LARGEST) @ self.negation
+        return functional.hardtanh(vectors.index_copy(0, batch.negated, denied), -_LARGEST, _LARGEST)
 
     def forward(self, batch: Batch) -> Tensor:
         vectors, owners = self._vectors(batch), batch.owners

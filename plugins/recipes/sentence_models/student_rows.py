@@ -20,6 +20,7 @@ class Encoded:
 
     entries: NDArray[np.int32]
     values: NDArray[np.float32]  # the VAD of each in the lexicon, or of its idiom
+    negated: NDArray[np.bool_]
     lengths: NDArray[np.intp]
 
     @classmethod
@@ -43,10 +44,11 @@ def key_counts(skims: list[Skim]) -> Counter[str]:
 def for_feeling(found: Skim, vocabulary: Vocabulary) -> Encoded:
     """What `Network.pooled` would look up."""
     tokens, table = found.tokens, found.tokens.table
-    places, entries, owners = shown(found, vocabulary.look_up(table, slice(len(table.forms))))
-    values = table.ratings()[0][tokens.rows]
-    values[found.idioms] = np.reshape(found.idiom_values, (-1, 3))
-    return Encoded(entries, values[places], np.bincount(owners, minlength=len(tokens.starts)))
+    seen = shown(found, vocabulary.look_up(table, slice(len(table.forms))))
+    values = table.ratings()[0][tokens.rows[seen.places]]
+    values[seen.idioms] = np.reshape(seen.idiom_values, (-1, 3))
+    lengths = np.bincount(seen.owners, minlength=len(tokens.starts))
+    return Encoded(seen.entries, values, seen.negated, lengths)
 
 
 def for_topics(found: Skim, vocabulary: Vocabulary) -> Encoded:
@@ -55,4 +57,5 @@ def for_topics(found: Skim, vocabulary: Vocabulary) -> Encoded:
     entries = topical_entries(vocabulary.trie, vocabulary.entries, tokens.table, rows)[tokens.rows]
     counts = entries >= 0
     lengths = np.add.reduceat(counts.astype(np.intp), tokens.starts)
-    return Encoded(entries[counts], np.zeros((lengths.sum(), 3), np.float32), lengths)
+    unused = np.zeros((lengths.sum(), 3), np.float32), np.zeros(lengths.sum(), bool)
+    return Encoded(entries[counts], *unused, lengths)
