@@ -1,3 +1,5 @@
+from tempfile import TemporaryFile
+
 import pytest
 
 import intone
@@ -57,6 +59,13 @@ def test_headings_tables_notes_and_tracked_changes(caplog):
     assert heard[1].markup[0].tag.name == "emphasis"
     assert "left out: contents" in caplog.text
     assert intone.Frontend().info(docx(body)) == BookInfo("The Mill", "A miller")
+
+
+def test_a_file_with_no_name_is_read():
+    with TemporaryFile() as file:
+        file.write(docx(paragraph(run("It ran."))).getvalue())
+        file.seek(0)
+        assert texts(file) == ["It ran."]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Word files: mammoth makes HTML of them, and the HTML reader speaks that."""
 
+import gc
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import BinaryIO
 from xml.parsers.expat import ExpatError
 
@@ -55,7 +57,10 @@ def _as_html(file: BinaryIO) -> str:
         refuse_past(_LARGEST_TEXT, parts, "its text")
         try:
             converted = mammoth.convert_to_html(
-                file,
+                # Without the file's name, from which mammoth would find the files beside it.
+                SimpleNamespace(
+                    read=file.read, seek=file.seek, tell=file.tell, seekable=file.seekable
+                ),
                 style_map=_STYLES,
                 include_embedded_style_map=False,
                 external_file_access=False,
@@ -63,5 +68,6 @@ def _as_html(file: BinaryIO) -> str:
             )
         except (OSError, KeyError, ValueError, ExpatError) as error:
             raise IntoneError(f"it is damaged, or not a Word file: {error}") from None
+    gc.collect()  # its trees have cycles, and are many times the size of the text
     page: str = converted.value
     return page

@@ -17,7 +17,7 @@ from intone_plugins.readers.html.roles import NOTE_MARK, OPENING_MATTER, Role, l
 from intone_plugins.readers.html.source import RAW_TEXT, Source
 from intone_plugins.readers.scanning import Scanner
 
-_LONGEST_BLOCK = 20_000  # characters that are held; a longer block leaves in several
+_LONGEST_BLOCK = 20_000  # characters that are held, or five times as many inside an element
 _MOST_NOTES = 200  # blocks that wait for the end of a sentence
 # The parser would refuse these, or change the length of the text.
 _UNPARSED = re.compile("[\r\0\ud800-\udfff]")
@@ -158,7 +158,7 @@ class Page:
             self._scanner.scan(run.text, final=True)
             for event in self._scanner.take():
                 flow.add(block, event) if isinstance(event, Text) else block.events.append(event)
-        if flow.length > _LONGEST_BLOCK and not flow.tags:
+        if flow.length > _LONGEST_BLOCK * (5 if flow.tags else 1):
             flow.end_block(None)
 
     def _take(self) -> list[Block]:

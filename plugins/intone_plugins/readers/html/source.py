@@ -24,14 +24,12 @@ class Source:
         self._text = ""
         self._base = offset  # of `_text[0]`
         self._at = 0
-
-    @property
-    def end(self) -> int:
-        return self._base + len(self._text)
+        self._pieces: list[str] = []  # joined only for a text, since one picture may be megabytes
+        self.end = offset
 
     def add(self, piece: str) -> None:
-        self._base += self._at
-        self._text, self._at = self._text[self._at :] + piece, 0
+        self._pieces.append(piece)
+        self.end += len(piece)
 
     def here(self, spoken: str) -> Text:
         """Text that stands inside the markup which comes next."""
@@ -40,6 +38,10 @@ class Source:
 
     def locate(self, data: str, spoken: str) -> Text:
         """The parser's next text, which is to be spoken as a text of the same length."""
+        if self._pieces:
+            self._base += self._at
+            self._text = "".join([self._text[self._at :], *self._pieces])
+            self._at, self._pieces = 0, []
         text = self._text
         markup = _MARKUP.match(text, self._at)
         assert markup is not None
