@@ -1,8 +1,11 @@
 """Each line is a text, then what is heard of it. A line with no arrow stays as written."""
 
+from pathlib import Path
+
 import pytest
 
 import intone
+from intone.spell.rules import load_rules
 from tests.spell.hearing import heard
 
 CASES = {
@@ -134,3 +137,10 @@ def test_a_numeral_that_is_a_heading():
 def test_a_language_without_rules_is_left_alone():
     frontend = FRONTEND.with_options(from_="html")
     assert heard(frontend, '<p lang="fr">En 1887, 3 €') == "En 1887, 3 €"
+
+
+def test_the_manuals_rules_for_a_new_language_work(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/spelling-out.md").read_text("utf-8")
+    (tmp_path / "spelling.toml").write_text(page.split("```toml")[1].split("```")[0], "utf-8")
+    rules = load_rules(tmp_path / "spelling.toml", "")
+    assert list(rules.spell("ERA a 2 km", "sentence")) == [(6, 10, "due chilometri"), (0, 3, "Era")]
