@@ -218,6 +218,10 @@ def test_a_stray_foreign_sentence_does_not_stop_a_book(monkeypatch, caplog):
     Path("book.html").write_text(f'<p>{"It went on. " * 30}</p><p lang="de">Nein danke.</p>')
     assert speak("-o", "book.wav", "--lang", "auto")[-1] == "Nein danke."
     assert Beeps.asked[-1].lang == "en" and "lacks de, so it reads that as en" in caplog.text
+    Path("book.html").write_text('<p lang="de">Nein danke.</p>')
+    with pytest.raises(IntoneError, match="no de"):
+        speak("-o", "book.wav", "--lang", "auto")
+    assert speak("-o", "book.wav", "--lang", "en") == ["Nein danke."]
 
 
 @pytest.mark.parametrize("sound", [np.array([0.1, np.nan]), None, "loud", np.zeros((2, 9))])

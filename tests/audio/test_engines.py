@@ -204,6 +204,8 @@ def test_a_language_that_espeak_lacks_is_still_spoken(espeak, caplog):
 def test_an_unknown_espeak_voice(espeak):
     with pytest.raises(IntoneError, match="no voice 'nobody': espeak-ng --voices"):
         load_engine("espeak", "nobody")
+    with pytest.raises(IntoneError, match="no variant 'f'"):
+        load_engine("espeak", "en+f")
 
 
 def test_missing_engines_say_how_to_get_them(monkeypatch):

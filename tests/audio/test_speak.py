@@ -52,6 +52,12 @@ def test_from_a_pipe_to_a_pipe():
     assert done.stderr == b""
 
 
+def test_a_closed_standard_output_is_an_error():
+    command = f"echo Go. | {shlex.quote(sys.executable)} -m intone speak -o - >&-"
+    done = subprocess.run(command, shell=True, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "intone: standard output is closed\n")
+
+
 def test_empty_input_gives_an_empty_wav():
     assert len(speak(text="")[0]) == 0
 

@@ -60,7 +60,7 @@ class Audiobook:
         with TemporaryFile() as spool:
             script = Script(spool, self._speaker.engine, self._voice_key)
             volumes = list(self._volumes(files, script))
-            script.check_languages()
+            script.check_languages(self._speaker.frontend.settings.lang)
             timings = self._timings(volumes)
             for path in [*(volume.path for volume in volumes), *timings]:
                 check(path)

@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from intone.audio.timings import clock
 from intone_lexica.errors import IntoneError
 from intone_lexica.storage import atomic_write, discard_unfinished
 
+STDOUT = Path("/dev/stdout")
 _SPECIAL = re.compile(r"[=;#\\]")  # in ffmpeg's file of metadata
 _PICTURES = {b"\xff\xd8\xff": "jpeg_pipe", b"\x89PNG": "png_pipe"}
 
@@ -69,7 +72,10 @@ def bind(volume: Volume, recording: Recording) -> None:
                 else:
                     file.writelines(sound)
         discard_unfinished(volume.path)
-        with whole.open("rb") as source, atomic_write(volume.path) as target:
+        output = (
+            nullcontext(sys.stdout.buffer) if volume.path == STDOUT else atomic_write(volume.path)
+        )
+        with whole.open("rb") as source, output as target:
             shutil.copyfileobj(source, target)
     finally:
         for temporary in recording.folder.glob("whole*.tmp"):

@@ -61,8 +61,11 @@ class Script:
         digest = sha256(ascii((self._voice_key, sentences)).encode()).hexdigest()
         return Passage(f"{self._count}-{digest[:24]}", characters, position)
 
-    def check_languages(self) -> None:
-        """Refuse a text that the voice cannot speak. A stray quotation is no reason to."""
+    def check_languages(self, asked: str) -> None:
+        """Refuse a text that the voice cannot speak. A stray quotation is no reason to.
+
+        Nor is a language that the markup names, if the user has `asked` for another.
+        """
         refusals: dict[str, IntoneError] = {}
         languages = [lang for lang, count in self._characters.most_common() if count]
         for lang in languages:
@@ -73,9 +76,12 @@ class Script:
         if not refusals:
             return
         foreign = sum(self._characters[lang] for lang in refusals)
-        if foreign > _STRAY_SHARE * self._characters.total():
+        if asked != "auto":
+            check_language(self._engine, own := asked)
+        elif foreign <= _STRAY_SHARE * self._characters.total():
+            own = next(lang for lang in languages if lang not in refusals)
+        else:
             raise next(iter(refusals.values()))
-        own = next(lang for lang in languages if lang not in refusals)
         self._read_as = dict.fromkeys(refusals, own)
         logger.warning("the voice lacks %s, so it reads that as %s", ", ".join(refusals), own)
 

@@ -93,9 +93,10 @@ def _edition(files: Sequence[str], output: str, format: str | None, chapters: bo
     """What the output's name asks for."""
     from intone.audio import FORMATS
     from intone.audio.audiobook import Edition
+    from intone.audio.binding import STDOUT
     from intone.write.output_files import has_known_extension
 
-    path = Path("/dev/stdout" if output == _STANDARD else output)
+    path = STDOUT if output == _STANDARD else Path(output)
     named = path.suffix.lower().removeprefix(".")
     is_file = path.exists() or named in FORMATS or has_known_extension(path)
     if _names_a_folder(output) or (not is_file and (chapters or (len(files) > 1 and not named))):

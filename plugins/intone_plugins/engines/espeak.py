@@ -57,6 +57,7 @@ class Espeak:
             )
         self._command = [program, "-m", "-b", "1", "-a", _AMPLITUDE, "--stdin", "--stdout"]
         self._voice = voice or ""
+        _check_variant(program, self._voice.partition("+")[2])
         # The voice is named on the command line, and a language in the SSML would outweigh it.
         dialect = replace(installed().get("dialect", "espeak")(), root_lang=False, switch="none")
         self._renderer = Renderer(dialect, Settings(dialect="espeak"))
@@ -140,6 +141,16 @@ class Espeak:
             if samples.size and level(samples[-_LAST_SAMPLES:]) < _SILENT_DECIBELS:
                 return wav.getframerate(), samples
         raise IntoneError(f"eSpeak NG's output was cut off. {complaint}".strip())
+
+
+def _check_variant(program: str, variant: str) -> None:
+    """It ignores one that it lacks. A number also names one."""
+    if variant and not variant.isdigit():
+        listed = subprocess.run([program, "--voices=variant"], capture_output=True).stdout
+        if f"v/{variant} ".encode() not in listed.replace(b"\\", b"/"):
+            raise IntoneError(
+                f"eSpeak NG has no variant {variant!r}: espeak-ng --voices=variant lists them"
+            )
 
 
 def _is_safe(tag: Tag) -> bool:

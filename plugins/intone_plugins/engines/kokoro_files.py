@@ -30,7 +30,7 @@ def kokoro_file(name: str) -> Path:
                 return path
     remedy = (
         f"check its name at {_WHERE} and the network, or put it in a folder named by "
-        + FOLDER_VARIABLE
+        f"{FOLDER_VARIABLE} (the npm package kokoro-js also has the voices)"
     )
     return fetch(REPOSITORY, name, f"Kokoro's {name}", remedy)
 
