@@ -43,6 +43,7 @@ def units(page):
         ('<body class="toc"><div id="contents"><p>All of it.', ["All of it."]),
         ("<p>One<![CDATA[ two]]>.</p></html><p>Three.", ["One two.", "Three."]),
         ("<div>" * 3000 + "Deep.", ["Deep."]),
+        ("<pre>A\r\nb\r\n\r\nC\r\rD</pre>", ["A b", "C", "D"]),
         ("", []),
     ],
     ids=lambda value: str(value)[:30],

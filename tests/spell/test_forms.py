@@ -33,7 +33,10 @@ Capt. Flint met Dr. Livesey → Captain Flint met Doctor Livesey
 From St. Paul to Baker St. today → From Saint Paul to Baker Street today
 IT WAS LATE when he came → It was late when he came
 THE FBI SAID no → The FBI said no
+I AM HERE → I am here
+A 3 m pole for $5m-$10m → A three meter pole for five million to ten million dollars
 IT staff and US troops
+Gen Z owes -$5
 The Book I Read, as I told Henry I would
 Malcolm X met Henry V. Jones
 On 03/04/2024, in room 1887, were 1887 men
@@ -84,6 +87,7 @@ Em 1º de maio de 1887 → Em primeiro de maio de mil oitocentos e oitenta e set
 A 2ª vez → A segunda vez
 D. Pedro II, no século XIX → dom Pedro segundo, no século dezenove
 A Dra. Lima viu 2 pessoas a 2 km → A doutora Lima viu duas pessoas a dois quilômetros
+Faz 30º hoje
 De 3ª a 6ª, 80 km (50 mi) → De terça a sexta, oitenta quilômetros (cinquenta milhas)
 ERA UMA VEZ um rei → Era uma vez um rei
 """,

@@ -31,8 +31,9 @@ class Capitals:
             if not word[0].isupper():
                 break
             run.append(word)
-        common = {word[0] for word in run if len(word[0]) > 1 and self._known(word[0])}
-        if not (common - self._initials or (common and follows == "heading" and len(run) > 1)):
+        common = {word[0] for word in run if self._known(word[0])}
+        is_sure = any(len(word) > 1 for word in common - self._initials) or len(common) > 1
+        if not (is_sure or (common and follows == "heading" and len(run) > 1)):
             return
         start, end, alias = 0, 0, ""
         for word in run:

@@ -13,7 +13,9 @@ from intone.spell.patterns import Patterns
 from intone.spell.wording import Wording, changed
 
 # A form is a whole token, and never part of a longer number, a code or an address.
-_WHOLE_AT_START = r"(?:(?<![^\s(\[\"'“”‘’«»„¿¡—―~])|(?<=[^\W\dA-Z][-–])|(?<=[-–])(?<!\w.)(?!\d))"
+_WHOLE_AT_START = (
+    r"(?:(?<![^\s(\[\"'“”‘’«»„¿¡—―~])|(?<=[^\W\dA-Z][-–])|(?<=[-–])(?<!\w.)(?=[^\W\d]))"
+)
 _WHOLE_AT_END = r"(?![\w@°%]|[.,:/⁄]\d|[./]\w+[./@]\w)"
 _SENTENCE_END = re.compile(r"[\"'”’“»«)\]]*\Z")
 _OPTIONAL = re.compile(r"\[([^\]]*)\]")

@@ -19,8 +19,8 @@ from intone_plugins.readers.scanning import Scanner
 
 _LONGEST_BLOCK = 20_000  # characters that are held, or five times as many inside an element
 _MOST_NOTES = 200  # blocks that wait for the end of a sentence
-# The parser would refuse these, or change the length of the text.
-_UNPARSED = re.compile("[\r\0\ud800-\udfff]")
+# The parser would refuse these. Like line ends, they are changed so that no offset moves.
+_UNPARSED = re.compile("[\0\ud800-\udfff]")
 _RAISE = str.maketrans("0123456789-−", f"{SUPERSCRIPTS}⁻⁻")
 _SIGN = r"[*†‡§¶↩↑\ufe0e]+"
 _BRACKETED = r"\[(?:[^\W\d]+\.? ?)?\w{1,4}\]"
@@ -69,6 +69,7 @@ class Page:
         self._notes: list[Block] = []
         self._new_cell = False  # no word has come since a cell began
         self._after_break = False  # or since a `br`
+        self._after_return = False  # the last piece may have ended inside a line end
         self._raised_links = 0
         self._scanner: Scanner | None = None
         urls, skips_emoji = settings.urls or "keep", settings.emoji == "skip"
@@ -76,7 +77,10 @@ class Page:
             self._scanner = Scanner(settings, urls, skips_emoji)
 
     def feed(self, piece: str) -> list[Block]:
-        piece = _UNPARSED.sub(" ", piece)
+        if self._after_return and piece.startswith("\n"):
+            piece = f" {piece[1:]}"
+        self._after_return = piece.endswith("\r") if piece else self._after_return
+        piece = _UNPARSED.sub(" ", piece).replace("\r\n", "\n ").replace("\r", "\n")
         self.source.add(piece)
         self._parser.feed(piece)
         return self._take()
