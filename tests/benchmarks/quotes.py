@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.quotes $DATA [--dev]
 
-Both sets are tokenised, and have no paragraphs. Every third work is for development.
+Both sets are tokenised, and have no paragraphs. Every third work is held out from development.
 """
 
 import re
@@ -78,6 +78,8 @@ def _opens(tokens, at):
         return earlier % 2 == 0
     if tokens[-1] == mark:
         return later % 2 == 1
+    if (earlier + later) % 2 and mark == '"':
+        return earlier % 2 == 0
     if tokens[at + 1][0].islower() and not tokens[at - 1][0].isalnum():
         return False
     return tokens[at + 1][0].isalnum() and (earlier + later == 0 or later % 2 == 1)
@@ -124,7 +126,7 @@ SETS = {"LitBank": (litbank, "en"), "Redewiedergabe": (redewiedergabe, "de")}
 
 
 def works_of(data, name, dev):
-    return [work for at, work in enumerate(SETS[name][0](data)) if (at % 3 == 0) == dev]
+    return [work for at, work in enumerate(SETS[name][0](data)) if (at % 3 < 2) == dev]
 
 
 def report(data, dev=False):

@@ -56,6 +56,13 @@ def bracketed(text, lang):
         ("es", "[—Hace días que no sé nada de él, y\nno me gusta nada.\nMañana iré a verlo.]"),
         ("de", "[– Komm her! ]– flüsterte sie."),
         ("en", "[“Stay”]—she lowered her voice—[“right there.”]"),
+        ("en", "[—Come up, ]he said. [I waited long.] He shaved with care."),
+        ("en", "I saw the date '1500,' and a name. [‘She said ‘go.’ I went.’]"),
+        ("en", "[—Hurry! ]he cried thickly.\n\n[—You may go, ]Tom Brown said."),
+        (
+            "en",
+            "[‘It is, I think—’ ](she was glad that nobody heard) [‘—but I must ask. Who knows?’]",
+        ),
         ("es", "Entonces dijo: [—Ven aquí.]"),
         ("es", "[—Hola.\n—Buenas ]—dijo él.\n[—¿Qué tal?]"),
         ("es", "[-Nada más ]-contestó el rey-. [No me engañes.]"),
@@ -97,6 +104,11 @@ def test_speech_is_found_in_each_habit(lang, marked):
 )
 def test_titles_terms_apostrophes_and_lists_are_no_speech(lang, text):
     assert "[" not in bracketed(text, lang)
+
+
+def test_a_forgotten_closing_mark_does_not_make_a_whole_input_speech():
+    sentences = FRONTEND.analyze('"Come here. ' + "It rained all day. " * 200).sentences
+    assert sentences[50].parts and not sentences[-1].parts
 
 
 PIECES = st.sampled_from(

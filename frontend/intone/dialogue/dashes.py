@@ -18,6 +18,7 @@ _TAG_END = re.compile(rf"(?P<dash>{_DASH})|[,;:] (?=[\w¿¡])")
 _AFTER_COLON = re.compile(r": ?(?=[—―–])")
 _LIVELY = re.compile(r"[!?¿¡…\u037e;]|\.\.\.")
 _ENDINGS = tuple('.,:!?…;\u037e—―»”"')
+_NAME = re.compile(r"(?:[A-ZÀ-Þ][^\W\d]+ ){1,2}")
 _NEAR = 3  # words before a tag's verb
 _LOOK_AHEAD = 60
 
@@ -62,6 +63,8 @@ class DashDialogue:
             self.within = self.speaking = self._is_habit = True
         elif text[0] in DASHES:
             self.speaking = not self.speaking
+        elif _is_told(text, habits):
+            self.speaking = False
         if not self.speaking:
             resumed = _ANY_DASH.search(text, 2)
             if resumed is None:
@@ -90,6 +93,17 @@ def without_tags(
     return [*spans, (start, end)], True
 
 
+def _is_told(text: str, habits: Habits) -> bool:
+    """Where no dash closes a speech, a past tense about someone else does: `He shaved.`"""
+    if habits.dashes_are_usual or not text.endswith((".", ":")):
+        return False
+    words = words_of(text)
+    if text.endswith(":") and tag_before(text, habits).verb_at >= 0:
+        return True
+    is_past = any(word in habits.past or word.endswith(habits.past_endings) for word in words[1:3])
+    return is_past and habits.persons.isdisjoint(words)
+
+
 def _is_narration(rest: str, habits: Habits) -> bool:
     """Whether a dash between two sentences of a line is the narrator's, not a new speaker's."""
     if rest[:1].islower():
@@ -112,7 +126,10 @@ def _interruption(
         if at < aside_end:
             continue
         if found.lastgroup != "dash":
-            if _is_tag(after, habits):
+            is_cut_short = found[0][0] in "!?" and after[0].islower()
+            if _is_tag(after, habits) or (
+                is_cut_short and 0 <= tag_after(after, habits).verb_at <= 1
+            ):
                 return found
         elif 0 <= tag_after(after, habits).verb_at <= (1 if by_verb else _NEAR):
             return found
@@ -129,7 +146,8 @@ def _interruption(
 def _is_tag(text: str, habits: Habits) -> bool:
     """Whether words that no dash sets off are a tag: `Come up, he said`."""
     words = [*words_of(text[:_LOOK_AHEAD]), ".", ".", "."]
-    at = int(words[0] in habits.speakers or text[:1].isupper())
+    name = _NAME.match(text)
+    at = name[0].count(" ") if name else int(words[0] in habits.speakers)
     if words[at] not in habits.past:
         return False
     # Otherwise the speaker is telling a story: `He came in, laughed and left`.
@@ -139,6 +157,7 @@ def _is_tag(text: str, habits: Habits) -> bool:
     is_name = f" {following.capitalize()}" in text[:_LOOK_AHEAD]
     tag = tag_after(text, habits)
     says_how = following in habits.phrases and bool(tag.manner or tag.emotion)
+    says_how |= at > 0 and following.endswith(habits.participles)
     return is_name or says_how or following in habits.subjects
 
 

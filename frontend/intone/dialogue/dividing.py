@@ -95,6 +95,7 @@ class Divider:
         is_marked = MARK.match(first) is not None
         goes_on = bool(marks.open) and is_marked
         goes_on |= self._dashes.speaking and first == "»" and first not in habits.opening
+        marks.has_paragraphs |= sentence.follows == "paragraph"
         self._dashes.end_paragraph()
         self._unmarked += 1
         may_stay = habits.unmarked_paragraphs and self._unmarked <= _MOST_UNMARKED_PARAGRAPHS

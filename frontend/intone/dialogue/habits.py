@@ -18,7 +18,16 @@ _OLD_ACCENTS = {0x300: 0x301, 0x342: 0x301, 0x313: None, 0x314: None, 0x345: Non
 
 _TEXT = value_checks.text
 _BY_CUE = value_checks.record(**dict.fromkeys(("plain", *MANNERS, *EMOTIONS[1:]), _TEXT))
-_WORD_LISTS = ("speakers", "subjects", "joins", "negations", "reporting", "naming", "elisions")
+_WORD_LISTS = (
+    "speakers",
+    "persons",
+    "subjects",
+    "joins",
+    "negations",
+    "reporting",
+    "naming",
+    "elisions",
+)
 _FILE = value_checks.record(
     **dict.fromkeys(
         ("opening", "dashes", "participles", "past_endings", "other_endings", *_WORD_LISTS), _TEXT
@@ -49,6 +58,8 @@ class Habits:
     reporting: frozenset[str] = frozenset()  # they bring in indirect speech
     naming: frozenset[str] = frozenset()  # verbs of speech that may also bring in a name or term
     elisions: frozenset[str] = frozenset()  # words that begin with an apostrophe
+    persons: frozenset[str] = frozenset()  # words for the speaker and the listener
+    past_endings: tuple[str, ...] = ()
     participles: tuple[str, ...] = ()  # endings of a word that goes on with a tag after its comma
     verbs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # with manner and emotion
     past: frozenset[str] = frozenset()  # those of the verbs that tell a story
@@ -84,6 +95,7 @@ def load_habits(folder: Path | None) -> Habits:
     table |= {name: frozenset(words_of(table.get(name, ""))) for name in _WORD_LISTS}
     table |= {name: _indexed(table.get(name, {})) for name in ("phrases", "gestures")}
     table["participles"] = tuple(words_of(table.get("participles", "")))
+    table["past_endings"] = tuple(words_of(past_endings))
     return Habits(verbs=verbs, past=frozenset(past), **table)
 
 

@@ -21,6 +21,7 @@ _SURE_SINGLE_CLOSER = re.compile(r"[.,;:!?…—-] ?['’‘](?!\w)")
 _LONGEST_TERM = 4  # words
 _LONGEST_TITLE = 10
 _LONGEST_BARE_TAG = 3  # words that pass for a tag although their verb is not listed
+_LONGEST_UNMARKED = 1500  # characters of one speech
 _LOOK_BACK = 40
 
 
@@ -29,14 +30,21 @@ class QuotationMarks:
 
     def __init__(self) -> None:
         self.open = ""  # the mark that began the quotation which has not ended
+        self._unmarked = 0  # characters since the last mark
+        self.has_paragraphs = False  # so that one of them ends a quotation left open
 
     def speech_in(self, text: str, habits: Habits) -> list[Span]:
         spans: list[Span] = []
         start = -1  # of a quotation that began in this sentence
         free = 0  # where the last quotation ended
         nested = 0
+        self._unmarked += len(text)
+        is_overlong = self._unmarked > _LONGEST_UNMARKED and not self.has_paragraphs
+        if is_overlong and not MARK.search(text):  # its closing mark was forgotten
+            self.open = ""
         for found in MARK.finditer(text):
             at, mark = found.start(), found[0]
+            self._unmarked = len(text) - at
             if self.open and mark not in _FAMILY[self.open]:
                 continue
             opens = self._opens(text, at, habits)
@@ -44,23 +52,24 @@ class QuotationMarks:
                 if opens:
                     if mark not in _SINGLE or _opens_single(text, at, habits):
                         self.open, start = mark, at
-                elif not free and _closes_unopened(text, at, habits):
+                elif text.find(mark) == at and not free and _closes_unopened(text, at, habits):
                     free = at + 1
                     spans.append((0, free))
             elif opens:
-                # At a sentence's start it says that the speech goes on. A straight one after a
-                # comma says that the last was never closed.
-                is_inner = at > 0 and not (mark == '"' and text[:at].rstrip().endswith(","))
+                # At a sentence's start it says that the speech goes on. After a comma, the same
+                # mark again says that the last was never closed.
+                is_inner = at > 0 and not (mark == self.open and text[:at].rstrip().endswith(","))
                 nested += is_inner and (mark not in _SINGLE or _opens_single(text, at, habits))
             elif mark in _SINGLE and _is_apostrophe(text, start, at, habits):
                 continue
-            elif nested and at + 1 < len(text):
+            elif nested and (at + 1 < len(text) or mark != self.open):
                 nested -= 1
             else:
                 if start < 0 or _is_speech(text, free, start, at, habits, bool(spans)):
                     spans.append((max(start, 0), at + 1))
                 self.open, free, nested = "", at + 1, 0
-        if self.open and self.open in _SINGLE and start > 0 and not _is_set_off(text[:start]):
+        is_term = start > 0 and not spans and self.open and not _is_set_off(text[:start])
+        if is_term and self.open in _SINGLE:
             self.open = ""  # it was an apostrophe after all
         if self.open:
             spans.append((max(start, 0), len(text)))
@@ -91,12 +100,12 @@ def _opens_single(text: str, at: int, habits: Habits) -> bool:
     first = "".join(words_of(text[at + 1 : at + _LOOK_BACK])[:1])
     if text[at] == "’" or first[:1].isdigit():
         return False
-    if not _is_set_off(text[:at]):  # a term, which ends in its sentence
+    resumes = _SURE_SINGLE_CLOSER.search(text, 0, at) is not None
+    if not (resumes or _is_set_off(text[:at])):  # a term, which ends in its sentence
         return first not in habits.elisions and _SINGLE_CLOSER.search(text, at + 2) is not None
     is_closed = _SURE_SINGLE_CLOSER.search(text, at) is not None
     if first in habits.elisions:
         return is_closed
-    resumes = _SURE_SINGLE_CLOSER.search(text, 0, at) is not None
     is_small = text[at] == "'" and text[at + 1 :].lstrip()[:1].islower()
     return not is_small or resumes or _SINGLE_CLOSER.search(text, at + 2) is not None
 
@@ -112,13 +121,10 @@ def _is_apostrophe(text: str, start: int, at: int, habits: Habits) -> bool:
     following = MARK.search(text, at + 1)
     while following and following[0] not in _SINGLE:
         following = MARK.search(text, following.end())
-    if following:
+    is_term = not _is_set_off(text[:start])
+    if following and not (is_term and following.start() > at + _LOOK_BACK):
         return text[following.start() - 1] != " "
-    return (
-        text.endswith(("s", "in"), 0, at)
-        and text[start + 1].isupper()
-        and _is_set_off(text[:start])
-    )
+    return text.endswith(("s", "in"), 0, at) and text[start + 1].isupper() and not is_term
 
 
 def _closes_unopened(text: str, at: int, habits: Habits) -> bool:
@@ -153,7 +159,7 @@ def _is_speech(text: str, free: int, start: int, end: int, habits: Habits, resum
     has_stop = quoted[-1] in _STOPS
     if not before and not free and (has_stop or end + 2 >= len(text)):
         return True
-    if before.endswith(":") or (resumes and _is_set_off(before)):
+    if before.endswith(":") or (resumes and (has_stop or _is_set_off(before))):
         return True
     words = quoted.split()
     recent = words_of(before[-_LOOK_BACK:])[-4:]
