@@ -130,16 +130,25 @@ def works_of(data, name, dev):
 
 
 def report(data, dev=False):
-    print("| F1 of speech | As printed | As tokenised | Pairing the marks |\n|---|---|---|---|")
-    for name, (_, lang) in SETS.items():
-        works, find = works_of(data, name, dev), by_intone(lang)
+    print(
+        "| F1 of speech | Works | As printed | As tokenised | Pairing the marks |\n"
+        + "|---" * 5
+        + "|"
+    )
+    for name, (read, lang) in SETS.items():
+        portions = {"development": works_of(data, name, dev=True)}
+        if not dev:
+            portions |= {"held out": works_of(data, name, dev=False), "all": list(read(data))}
+        find = by_intone(lang)
         ways = (find, as_printed), (find, as_tokenised), (by_pairing, as_printed)
-        print(f"| {name} |", " | ".join(f"{f1(a, works, b, lang):.3f}" for a, b in ways), "|")
+        for portion, works in portions.items():
+            figures = (f"{f1(finder, works, spell, lang):.3f}" for finder, spell in ways)
+            print(f"| {name} | {portion} |", " | ".join(figures), "|")
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--dev", is_flag=True, help="Measure the works that development may look at.")
+@click.option("--dev", is_flag=True, help="Measure only the works that development may look at.")
 def main(data, dev):
     report(data, dev)
 

@@ -38,7 +38,7 @@ class DashDialogue:
         """Where a dash opens a speaker's turn, or -1. `before` is the previous sentence."""
         if text[0] not in habits.dashes:
             lead = _AFTER_COLON.search(text)
-            if lead is None or self.speaking or tag_before(text[: lead.end()], habits).verb_at < 0:
+            if lead is None or tag_before(text[: lead.end()], habits).verb_at < 0:
                 return -1
             return lead.end() if text[lead.end()] in habits.dashes else -1
         dash = _OPENING.match(text)
@@ -94,14 +94,12 @@ def without_tags(
 
 
 def _is_told(text: str, habits: Habits) -> bool:
-    """Where no dash closes a speech, a past tense about someone else does: `He shaved.`"""
+    """Where no dash closes a speech, a statement about someone else does: `He shaved.`"""
     if habits.dashes_are_usual or not text.endswith((".", ":")):
         return False
     words = words_of(text)
-    if text.endswith(":") and tag_before(text, habits).verb_at >= 0:
-        return True
-    is_past = any(word in habits.past or word.endswith(habits.past_endings) for word in words[1:3])
-    return is_past and habits.persons.isdisjoint(words)
+    is_past = any(word in habits.past or word.endswith(habits.past_endings) for word in words[:3])
+    return (is_past or words[0] in habits.speakers) and habits.persons.isdisjoint(words)
 
 
 def _is_narration(rest: str, habits: Habits) -> bool:
