@@ -1,4 +1,4 @@
-"""The service on loopback: its speed under wrk, and a minute of 50 clients of every kind.
+"""The service on loopback: its first sound, its speed under wrk, and a minute of 50 clients.
 
 python -m tests.benchmarks.service $DATA [--seconds 10] [--soak-seconds 60]
 """
@@ -10,8 +10,10 @@ import random
 import subprocess
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 from intone import Frontend
 from intone_lexica.files.tables import read_tsv
@@ -43,6 +45,27 @@ def sentences(data):
     ordered = sorted(texts)
     random.Random(0).shuffle(ordered)
     return ordered
+
+
+def first_sound(data, rounds=15):
+    """Median milliseconds to the first kilobyte of sound, by route and number of sentences."""
+    import httpx2
+
+    rest = sentences(data)
+    texts = {n: " ".join(["The shop opens at nine.", *rest[: n - 1]]) for n in (1, 20, 2000)}
+    bodies = {
+        "/audio": lambda text: {"text": text},
+        "/v1/audio/speech": lambda text: {"input": text},
+    }
+    times = defaultdict(list)
+    with serving() as url, httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
+        for _, route, count in product(range(rounds), bodies, texts):
+            started = time.perf_counter()
+            with client.stream("POST", route, json=bodies[route](texts[count])) as answer:
+                next(answer.raise_for_status().iter_bytes(1024))
+                times[route, count].append(time.perf_counter() - started)
+            time.sleep(0.3)  # for the sentence that was in hand when this client left
+    return {asked: round(1000 * median(each)) for asked, each in times.items()}
 
 
 def speed(data, seconds=10, connections=10):
@@ -120,6 +143,7 @@ def main():
     parser.add_argument("--connections", type=int, default=10)
     parser.add_argument("--soak-seconds", type=int, default=60)
     given = parser.parse_args()
+    print("first sound:", first_sound(given.data), flush=True)
     print("speed:", speed(given.data, given.seconds, given.connections), flush=True)
     if given.soak_seconds:
         print("50 clients:", soak(given.data, given.soak_seconds))

@@ -259,6 +259,8 @@ def test_a_refusal_is_shown_and_then_cleared(page):
     assert "SSML" in page.one("#problem").text and page.texts(".spoken") == page.requests == []
     page.set(text="<speak>Go.</speak>")
     assert page.texts(".spoken") == ["Go."] and page.one("#problem").text == ""
+    page.set(text="<speak>Stay.</speak>", voice="a/b")
+    assert page.texts(".spoken") == ["Stay."] and "plain name" in page.one("#gets").text
 
 
 def test_on_a_phone_the_feelings_are_in_view_and_legible(page):

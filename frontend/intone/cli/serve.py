@@ -45,9 +45,10 @@ def _allow_open_files() -> int:
         import resource
     except ModuleNotFoundError:  # Windows, whose sockets are not counted
         return _OPEN_FILES
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    if 0 <= now < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
     return allowed
 
 

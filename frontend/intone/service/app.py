@@ -46,6 +46,15 @@ _PROBLEMS = {
 }
 
 
+class _Revalidated(StaticFiles):
+    """Or a browser would run one version's script in another's page."""
+
+    def file_response(self, *arguments: Any, **named: Any) -> Response:
+        response = super().file_response(*arguments, **named)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def _body(model: type[BaseModel], *other_types: str) -> dict[str, Any]:
     """OpenAPI for a route that reads its own body, which it does to bound it."""
     content = {JSON: {"schema": model.model_json_schema()}} | {each: {} for each in other_types}
@@ -161,6 +170,7 @@ def _add_descriptions(app: FastAPI, frontends: Frontends, voices: Voices) -> Non
         dialects=installed().names("dialect"),
         dialect=frontends.base.settings.dialect,
         voices=[*voices.named, *voices.languages],
+        file_bytes=voices.limits.file_bytes,
     )
 
     @app.get("/health")
@@ -176,7 +186,7 @@ def _add_descriptions(app: FastAPI, frontends: Frontends, voices: Voices) -> Non
 
     @app.get("/", include_in_schema=False)
     async def playground() -> FileResponse:
-        policy = {"Content-Security-Policy": _PAGE_POLICY}
-        return FileResponse(_STATIC / "index.html", headers=policy)
+        headers = {"Content-Security-Policy": _PAGE_POLICY, "Cache-Control": "no-cache"}
+        return FileResponse(_STATIC / "index.html", headers=headers)
 
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/static", _Revalidated(directory=_STATIC))

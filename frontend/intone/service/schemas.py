@@ -153,6 +153,7 @@ class Health(BaseModel):
     dialects: list[str]
     dialect: str = Field(description="The default one.")
     voices: list[str] = Field(description="For /v1/audio/speech and Wyoming.")
+    file_bytes: int = Field(description="The limit on a posted file.")
 
 
 class InForce(BaseModel):
@@ -165,13 +166,16 @@ class Problem(BaseModel):
     detail: str = Field(description="The cause, on one line.")
 
 
+_PLAINER = {
+    "extra_forbidden": "not an option that a request may set",
+    "string_pattern_mismatch": "must be a plain name, with no slash or other special character",
+}
+
+
 def causes(error: ValidationError) -> str:
     """What is wrong with a request, on one line, without repeating much of it."""
     found = []
     for each in error.errors(include_input=False, include_url=False)[:5]:
         field = ".".join(map(str, each["loc"]))[:60] or "body"
-        unknown = each["type"] == "extra_forbidden"
-        found.append(
-            f"{field}: {'not an option that a request may set' if unknown else each['msg']}"
-        )
+        found.append(f"{field}: {_PLAINER.get(each['type'], each['msg'])}")
     return "; ".join(found)

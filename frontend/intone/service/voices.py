@@ -11,6 +11,7 @@ from fastapi import HTTPException
 
 from intone.audio import Engine, Speaker, load_engine, pcm_chunks
 from intone.frontend import Frontend
+from intone.language import primary_code
 from intone.registry import installed
 from intone.service.bodies import Posted, Upload
 from intone.service.frontends import Frontends
@@ -73,7 +74,8 @@ class Voices:
             options["from_"] = "markdown"
         if self.settings.styles is None:
             options["styles"] = "assistant"
-        if (tag := _TAG.fullmatch(voice)) and tag[1].lower() in self.languages:
+        is_tag = (tag := _TAG.fullmatch(voice)) and tag[1].lower() in self.languages
+        if is_tag and voice != primary_code(self.settings.lang):  # which keeps its region
             options["lang"] = voice
         return options
 

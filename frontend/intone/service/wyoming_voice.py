@@ -131,7 +131,11 @@ class _Connection:
     async def _streamed_text(self) -> AsyncIterator[str]:
         """Home Assistant also repeats the whole text, for voices that do not stream."""
         room = most = self._voices.limits.body_bytes
-        while not SynthesizeStop.is_type((event := await self._receive()).type):
+        while True:
+            async with asyncio.timeout(self._voices.limits.stalled_seconds):
+                event = await self._receive()
+            if SynthesizeStop.is_type(event.type):
+                return
             if SynthesizeChunk.is_type(event.type):
                 text = _Asked.model_validate(event.data).text
                 if (room := room - len(text)) < 0:

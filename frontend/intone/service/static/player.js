@@ -9,9 +9,14 @@ export class Player {
   isFlat = false;
   #latest = new Latest();
 
-  /** `script` has `count()`, `sound(index, isFlat, signal)`, `reached(index)`, `changed()` and `failed(error)`. */
+  /** `script` has `count()`, `sound(index, isFlat, signal, isFirst)`, `reached(index, reveals)`,
+   * `changed()` and `failed(error)`. */
   constructor(audio, script) {
     Object.assign(this, { audio, script });
+  }
+
+  get isHeard() {
+    return this.state === "playing" || this.state === "waiting";
   }
 
   #become(state) {

@@ -22,12 +22,13 @@ const SAMPLE = [
 ].join(" ");
 const TYPING_MS = 150;
 const RETRY_MS = 2000;
+const NOTHING = { sentences: [], keys: [], documents: [], note: "" };
 
 const work = { text: SAMPLE, corrections: {}, chapter: 0, ...recall() };
 let file = null; // in place of the text
 let health;
 let reading = {}; // the whole text, as the service read it
-let shown = { sentences: [], keys: [], documents: [], extension: "" }; // one chapter, as corrected
+let shown = NOTHING; // one chapter, as corrected
 let current = 0;
 let timer;
 let previews = false; // the open sentence is heard once its correction has arrived
@@ -57,7 +58,7 @@ const player = new Player(byId("player"), {
   },
   reached: goTo,
   changed: showPlayer,
-  failed: complain,
+  failed: interrupted,
 });
 
 function goTo(index, reveals = true) {
@@ -68,7 +69,7 @@ function goTo(index, reveals = true) {
 }
 
 function showPlayer() {
-  const isHeard = player.state === "playing" || player.state === "waiting";
+  const { isHeard } = player;
   byId("stage").classList.toggle("heard", isHeard);
   for (const [id, isFlat, title] of [["play", false, "Play"], ["play-flat", true, "Play flat"]]) {
     const isOwn = isHeard && player.isFlat === isFlat;
@@ -132,8 +133,29 @@ async function withCorrections(from, to, signal) {
   return { keys, sentences: await service.analyze(service.edited(lines), options, signal) };
 }
 
-function showSentences(controls) {
-  const { sentences, keys } = shown;
+/** A synthesizer that cannot take the text leaves the rest of the page working. */
+async function written(sentences, signal) {
+  const [asked, writing] = [work.settings.reading(), work.settings.writing()];
+  try {
+    const { controls, extension } = await service.get("options", writing, signal);
+    const documents = await service.requests(sentences, { ...asked, ...writing }, signal);
+    return { controls, extension, documents, note: whatItGets(controls) };
+  } catch (error) {
+    if (signal.aborted || error instanceof service.Unreachable) throw error;
+    return { documents: [], note: error.message };
+  }
+}
+
+function showAll() {
+  showSource();
+  showSentences();
+  showRequests(byId("requests"), shown.documents);
+  byId("gets").textContent = shown.note;
+  byId("gets").classList.toggle("refused", !shown.controls);
+}
+
+function showSentences() {
+  const { sentences, keys, controls } = shown;
   const dialect = dialectName(work.settings.writing().dialect);
   list.show(sentences, ({ lang }, index) => ({
     isJudged: health.languages.includes(lang.split("-")[0]),
@@ -165,7 +187,8 @@ function setState(state) {
   byId("state").textContent = { busy: "Updating…", stale: "Out of date", fresh: "" }[state];
   if (state !== "fresh") outdate(byId("requests"));
   const hasResult = state === "fresh" && shown.sentences.length > 0;
-  byId("save-requests").disabled = byId("save-analysis").disabled = !hasResult;
+  byId("save-analysis").disabled = !hasResult;
+  byId("save-requests").disabled = !hasResult || !shown.documents.length;
   byId("save-sound").disabled = !hasResult || !health.audio;
   for (const id of ["play", "play-flat"]) byId(id).disabled = !health?.audio || (state !== "busy" && !hasResult);
 }
@@ -176,7 +199,6 @@ function complain(error) {
 
 async function update() {
   const signal = updates.next();
-  const { settings } = work;
   let hasRead = false;
   try {
     await read(signal);
@@ -184,13 +206,8 @@ async function update() {
     if (work.chapter >= reading.chapters.length) work.chapter = 0;
     const { from, to } = reading.chapters[work.chapter];
     const chapter = await withCorrections(from, to, signal);
-    const { controls, extension } = await service.get("options", settings.writing(), signal);
-    const documents = await service.requests(chapter.sentences, { ...settings.reading(), ...settings.writing() }, signal);
-    shown = { ...chapter, documents, extension };
-    showSource();
-    showSentences(controls);
-    showRequests(byId("requests"), documents);
-    byId("gets").textContent = whatItGets(controls);
+    shown = { ...chapter, ...(await written(chapter.sentences, signal)) };
+    showAll();
     byId("problem").textContent = health.audio ? "" : "This server has no speech engine: install eSpeak NG to listen.";
     setState("fresh");
     if (previews && editor.index !== undefined) player.play(editor.index, false, editor.index + 1);
@@ -205,10 +222,8 @@ async function update() {
 
 /** The last text's sentences must not pass for those of one that cannot be read. */
 function forget() {
-  [reading, shown] = [{}, { sentences: [], keys: [], documents: [] }];
-  showSource();
-  showSentences([]);
-  showRequests(byId("requests"), []);
+  [reading, shown] = [{}, NOTHING];
+  showAll();
 }
 
 function fail(error, retry) {
@@ -216,11 +231,27 @@ function fail(error, retry) {
   complain(error);
   if (!(error instanceof service.Unreachable)) return;
   byId("problem").append(" Your work is kept, and the page keeps trying.");
+  clearTimeout(timer);
   timer = setTimeout(retry, RETRY_MS);
+}
+
+function interrupted(error) {
+  if (error instanceof service.Unreachable) fail(error, update);
+  else complain(error);
 }
 
 function changed() {
   player.stop();
+  refresh();
+}
+
+/** A reading goes on from its sentence, in the new way. */
+function redirected() {
+  if (player.isHeard) afterUpdate = () => player.play(current, player.isFlat);
+  changed();
+}
+
+function refresh() {
   updates.next();
   explanations.next();
   work.settings.label();
@@ -246,18 +277,21 @@ function show(opened) {
   byId("file-name").textContent = file?.name ?? "";
 }
 
-function startOver() {
+function startAt(chapter) {
+  work.chapter = chapter;
   editor.openIn(null);
   current = list.list.scrollTop = 0;
   changed();
 }
 
 async function open(chosen) {
+  if (chosen?.size > health.file_bytes) {
+    throw new Error(`${chosen.name} is over this service’s limit of ${counted(health.file_bytes, "byte")}.`);
+  }
   // A copy, since a browser refuses to read a file again once it has changed on disk.
   show(chosen && new File([await chosen.arrayBuffer()], chosen.name));
   await rememberFile(file);
-  work.chapter = 0;
-  startOver();
+  startAt(0);
 }
 
 function saveAs(extension, content, isChapter = true) {
@@ -287,7 +321,7 @@ function listen() {
     try {
       await action(event);
     } catch (error) {
-      complain(error);
+      interrupted(error);
     }
   });
   on("text", "input", ({ target }) => {
@@ -296,9 +330,13 @@ function listen() {
     editor.openIn(null);
     changed();
   });
-  for (const id of ["settings", "result"]) on(id, "input", changed);
-  on("defaults", "click", () => changed(work.settings.reset()));
-  on("chapter", "input", ({ target }) => startOver((work.chapter = target.selectedIndex)));
+  on("settings", "input", redirected);
+  on("result", "input", refresh);
+  on("defaults", "click", () => {
+    work.settings.reset();
+    redirected();
+  });
+  on("chapter", "input", ({ target }) => startAt(target.selectedIndex));
   on("open", "click", () => byId("file").click());
   on("file", "change", ({ target }) => target.files[0] && open(target.files[0]).finally(() => (target.value = "")));
   on("close", "click", () => open(null));

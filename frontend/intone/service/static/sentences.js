@@ -42,7 +42,7 @@ function facts(sentence, { isJudged, isCorrected, controls, dialect }) {
   ];
   const delivery = departures(prosody).flatMap(({ control, word, figure }) => [
     ", ",
-    controls.includes(control)
+    !controls || controls.includes(control)
       ? element("span", { title: figure }, word)
       : element("s", { title: `${figure}, which ${dialect} does not carry` }, word),
   ]);
