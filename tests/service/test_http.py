@@ -177,8 +177,14 @@ def test_options_tell_the_defaults_and_what_a_dialect_carries(client):
     assert "pitch" in own["controls"]
     neural = client.get("/options?dialect=polly-neural").json()["controls"]
     assert "rate" in neural and "pitch" not in neural
+    assert client.get("/options?dialect=polly").json()["controls"] == [
+        "pitch",
+        "rate",
+        "volume",
+        "whisper",
+    ]
     cartesia = client.get("/options?dialect=cartesia").json()
-    assert "style" in cartesia["controls"] and cartesia["extension"] == ".jsonl"
+    assert "emotion" in cartesia["controls"] and cartesia["extension"] == ".jsonl"
     assert client.get("/options?model=own").status_code == 422
 
 

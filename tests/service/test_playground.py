@@ -298,7 +298,7 @@ def test_a_book_is_listed_by_chapter_and_its_analysis_is_kept_whole(page, tmp_pa
     assert page.texts("#chapter option") == [f"Chapter {number}" for number in range(1, 5)]
     page.set(chapter="Chapter 3")
     assert page.texts(".spoken")[0] == "Chapter 3"
-    page.correct(2, emotion="fear")
+    page.correct(2, manner="shout")
     lines = page.download("analysis").read_text().splitlines()
-    afraid = [at for at, line in enumerate(lines) if json.loads(line)["emotion"] == "fear"]
-    assert len(lines) == 4 * 421 and afraid == [2 * 421 + 1]
+    shouted = [at for at, line in enumerate(lines) if '"shout"' in line]
+    assert len(lines) == 4 * 421 and shouted == [2 * 421 + 1]

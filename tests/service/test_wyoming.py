@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from intone import Frontend
+from intone import Frontend, IntoneError
 from tests.service.in_thread import Gated, hosting
 
 pytest.importorskip("wyoming", reason="needs the serve extra")
@@ -78,6 +78,19 @@ def test_the_command_describes_a_streaming_voice_and_speaks(addresses, audible):
     assert (start.type, first.rate, first.width, first.channels) == ("audio-start", 22050, 2, 1)
     assert 0.8 < len(sound(chunks)) / 2 / first.rate < 2.5
     assert ask(addresses[1], Ping("a"), until="pong")[0].data == {"text": "a"}
+
+
+def test_only_languages_that_the_engine_speaks_are_offered(host, engine):
+    def check_language(tag):
+        if tag != "es":
+            raise IntoneError("no such voice")
+
+    engine.check_language = check_language
+    [program] = Info.from_event(*ask(host(), Describe(), until="info")).tts
+    assert {voice.name: voice.languages for voice in program.voices} == {
+        "es": ["es"],
+        "auto": ["es"],
+    }
 
 
 def test_a_stream_is_spoken_as_it_arrives_and_only_once(host, engine):

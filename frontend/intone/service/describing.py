@@ -25,4 +25,7 @@ def _controls(settings: Settings) -> list[str]:
     dialect = dialect_for(settings)
     # A plugin's dialect need have none of these.
     controls = [*getattr(dialect, "prosody", ()), *getattr(dialect, "words", ())]
-    return [*controls, "style"] if getattr(dialect, "styles", ()) else controls
+    for style in getattr(dialect, "styles", ()):
+        if not settings.voice or not style.voices or settings.voice in style.voices:
+            controls += [*style.manners, *(["emotion"] if style.emotions else [])]
+    return sorted(set(controls))

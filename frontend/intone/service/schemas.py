@@ -158,7 +158,7 @@ class Health(BaseModel):
 
 class InForce(BaseModel):
     options: dict[str, Any] = Field(description="`styles` is null for the server's own table.")
-    controls: list[str] = Field(description="Which of pitch, rate, volume, range and style arrive.")
+    controls: list[str] = Field(description="Of pitch, rate, volume, range, emotion and manners.")
     extension: str = Field(description="Of a file of the dialect's requests.")
 
 

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import lru_cache
 from typing import Any
 
 from fastapi import HTTPException
 
 from intone.audio import Engine, Speaker, load_engine, pcm_chunks
+from intone.audio.engine import check_language
 from intone.frontend import Frontend
 from intone.language import primary_code
 from intone.registry import installed
@@ -66,6 +67,15 @@ class Voices:
 
     def _new_speaker(self, frontend: Frontend, voice: str, sample_rate: int | None) -> Speaker:
         return Speaker(frontend, self._others.get(voice, self._engine), sample_rate=sample_rate)
+
+    def spoken_by(self, voice: str = "") -> list[str]:
+        """Those of the languages that a voice does not refuse."""
+        spoken = []
+        for code in self.languages:
+            with suppress(IntoneError):
+                check_language(self._others.get(voice, self._engine), code)
+                spoken.append(code)
+        return spoken
 
     def for_chat(self, voice: str) -> dict[str, Any]:
         """The options for a model's reply. A voice that is a language's tag sets the language."""

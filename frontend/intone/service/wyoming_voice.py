@@ -60,6 +60,8 @@ class _BoundedReader:
 @asynccontextmanager
 async def serving(listener: socket.socket, voices: Voices, streams: Places) -> AsyncIterator[None]:
     """Answers connections to the socket, on the running event loop."""
+    if voices.missing:
+        raise IntoneError(voices.missing)
     most_bytes = voices.limits.body_bytes
     tasks: set[asyncio.Task[None]] = set()
 
@@ -118,7 +120,7 @@ class _Connection:
 
     async def _answer(self, event: Event) -> None:
         if Describe.is_type(event.type):
-            await self._send(_info(self._voices))
+            await self._send(await self._voices.workers.run(lambda: _info(self._voices)))
         elif Ping.is_type(event.type):
             await self._send(Pong(_Asked.model_validate(event.data).text or None))
         elif Synthesize.is_type(event.type):
@@ -170,10 +172,11 @@ def _info(voices: Voices) -> Info:
         "installed": True,
         "version": version("intone"),
     }
+    spoken = voices.spoken_by()
     offered = [
-        *((code, f"intone ({code})", [code]) for code in voices.languages),
-        ("auto", "intone (any language)", voices.languages),
-        *((name, name, voices.languages) for name in voices.named),
+        *((code, f"intone ({code})", [code]) for code in spoken),
+        ("auto", "intone (any language)", spoken),
+        *((name, name, voices.spoken_by(name)) for name in voices.named),
     ]
     program = TtsProgram(
         name="intone",

@@ -24,12 +24,15 @@ const settled = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-async function files() {
+async function withFiles(ask) {
   const opening = indexedDB.open(KEY);
   opening.onupgradeneeded = () => opening.result.createObjectStore("files");
-  return (await settled(opening)).transaction("files", "readwrite").objectStore("files");
+  const database = await settled(opening);
+  const request = ask(database.transaction("files", "readwrite").objectStore("files"));
+  database.close(); // once that is done
+  return settled(request);
 }
 
-export const recallFile = () => files().then((store) => settled(store.get(KEY))).catch(() => null);
+export const recallFile = () => withFiles((store) => store.get(KEY)).catch(() => null);
 
-export const rememberFile = (file) => files().then((store) => settled(store.put(file, KEY))).catch(() => {});
+export const rememberFile = (file) => withFiles((store) => store.put(file, KEY)).catch(() => {});

@@ -29,12 +29,13 @@ export const listed = (words, type = "conjunction") => new Intl.ListFormat("en-G
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-const CONTROLS = { style: "named emotions", pitch: "pitch", rate: "speed", volume: "loudness", range: "melody" };
+const CONTROLS = { emotion: "named emotions", pitch: "pitch", rate: "speed", volume: "loudness", range: "melody" };
 
 export function whatItGets(controls) {
   const named = (has) => Object.keys(CONTROLS).filter((each) => controls.includes(each) === has);
   const [gets, lacks] = [true, false].map((has) => named(has).map((each) => CONTROLS[each]));
   if (!gets.length) return "It gets the words, but no feeling.";
+  if (controls.includes("whisper")) gets.push("whispers");
   const but = lacks.length ? `, but no ${listed(lacks, "disjunction")}` : "";
   return `It gets ${listed(gets)}${but}.`;
 }
