@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
+from intone import spacy_import
 from intone.frontend import Frontend
 from intone.settings import File, Settings
 from intone.write.conversion import Conversion, Format, naming
@@ -76,7 +77,7 @@ def _in_parallel(
 
     # A worker has a working directory of its own.
     settings = settings.changed(**{name: Path(file).absolute() for name, file in settings.files()})
-    run = _Run(os.urandom(16), Path.cwd(), settings, form)
+    run = _Run(os.urandom(16), Path.cwd(), settings, form, spacy_import.without_torch)
     # The longest first, so that no worker is left with one at the end.
     tasks.sort(key=_size, reverse=True)
     parallel = Parallel(n_jobs=min(jobs, len(tasks)), return_as="generator_unordered")
@@ -112,6 +113,7 @@ class _Run:
     directory: Path
     settings: Settings
     form: Format
+    without_torch: bool
 
 
 _worker_frontend: dict[bytes, Frontend] = {}  # of the latest run, so that its caches stay warm
@@ -121,17 +123,17 @@ def _in_worker(run: _Run, task: Outcome) -> tuple[Outcome, list[str]]:
     notices, thresholds = BufferingHandler(capacity=10_000), gc.get_threshold()
     if is_apart := not logger.hasHandlers():  # in a process of its own
         logger.addHandler(notices)  # for the caller to give once
+        spacy_import.without_torch = run.without_torch
         gc.set_threshold(100_000)  # as in the command: the chain makes no cycles to look for
     try:
         if (frontend := _worker_frontend.get(run.token)) is None:
             _worker_frontend.clear()
             frontend = _worker_frontend[run.token] = Frontend(**vars(run.settings))
-            frontend.warm_up()
-            if is_apart:
-                gc.freeze()  # joblib's workers collect every second, and would walk all of spaCy
         base = Path() if Path.cwd() == run.directory else run.directory
         local = Outcome(base / task.source, base / task.output)
         error = _convert(Conversion(frontend, run.form), local).error
+        if is_apart:
+            gc.freeze()  # joblib's workers collect every second, and would walk all that is loaded
     finally:
         logger.removeHandler(notices)
         gc.set_threshold(*thresholds)

@@ -18,6 +18,7 @@ from marisa_trie import BytesTrie
 
 from intone.registry import installed
 from intone.segment.splitting_rules import Script
+from intone.spacy_import import import_spacy
 from intone_lexica.storage import load_arrays, save_arrays
 
 ANSWERS_FILE = "tokens.npz"
@@ -57,6 +58,7 @@ class LiveSpacy:
 
     def defaults(self) -> Any:
         """spaCy's rules for the language, or its language-neutral ones."""
+        import_spacy()
         from spacy.util import get_lang_class
 
         try:
@@ -73,6 +75,7 @@ class LiveSpacy:
             return bytes(map(len, self._tokenizer(chunk)))
 
     def _new_tokenizer(self) -> Any:
+        import_spacy()
         from spacy import util
         from spacy.tokenizer import Tokenizer
         from spacy.vocab import Vocab
@@ -99,6 +102,7 @@ class Answers:
 
     @staticmethod
     def ask(spacy: LiveSpacy, texts: Iterable[str] = ()) -> "Answers":
+        import_spacy()
         from spacy.lang.char_classes import ICONS
 
         pictures = "".join(chr(code) for each in _PICTURES for code in each)
