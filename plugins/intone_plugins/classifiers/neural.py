@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from intone import rate
 from intone.classify import feeling_predictions, topic_predictions
-from intone.data import Prediction, Sentence
+from intone.data import EMOTIONS, Prediction, Sentence
 from intone.words import anonymous_texts, whole_texts
 from intone_lexica.storage import load_arrays
 from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
@@ -20,6 +20,8 @@ KIND, FORMAT_VERSION = "neural adapter", 2
 # The columns of the head.
 VAD, POLARITY, EMOTION = slice(0, 3), slice(3, 6), slice(6, 13)
 INTENSITY, URGENCY, TOPIC = 13, 14, slice(15, 22)
+# Each emotion's polarity. The emotions and the polarity head together judge better than either.
+_SIDES = np.eye(3)[[{"neutral": 1, "surprise": 1, "joy": 2}.get(name, 0) for name in EMOTIONS]]
 # The default model knows slang, emoticons and shouting, which the encoder hardly saw.
 _DEFAULT_SHARE = 0.25
 
@@ -51,11 +53,12 @@ class Neural:
             return topic_predictions(self.topic_shares(sentences), self._topic_threshold)
         # A name says what a sentence is about, but must not say how it feels.
         outputs = self._outputs(anonymous_texts(sentences))
+        emotions = rate.softmax(outputs[:, EMOTION])
         feelings = np.column_stack(
             [
                 outputs[:, VAD],
-                rate.softmax(outputs[:, POLARITY]),
-                rate.softmax(outputs[:, EMOTION]),
+                (rate.softmax(outputs[:, POLARITY]) + emotions @ _SIDES) / 2,
+                emotions,
                 outputs[:, INTENSITY].clip(0, 1),
                 expit(outputs[:, URGENCY]),
             ]
