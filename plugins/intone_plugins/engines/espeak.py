@@ -136,7 +136,8 @@ class Espeak:
         if done.returncode or not output.startswith(b"RIFF"):
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
         with suppress(EOFError, ValueError, wave.Error), wave.open(io.BytesIO(output)) as wav:
-            samples = np.frombuffer(wav.readframes(len(output)), np.int16) / np.float32(32768)
+            frames = np.frombuffer(wav.readframes(len(output)), np.int16)
+            samples = frames.astype(np.float32) / 32768
             # Its header states no length, but whole output ends in silence.
             if samples.size and level(samples[-_LAST_SAMPLES:]) < _SILENT_DECIBELS:
                 return wav.getframerate(), samples
