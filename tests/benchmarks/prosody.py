@@ -13,7 +13,7 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from intone import Frontend
 from intone.data import EMOTIONS
-from plugins.recipes.sentence_models.open_sets import read_table
+from intone_lexica.files.tables import read_tsv
 
 _IN_TALES = {
     "angry": "anger",
@@ -49,7 +49,7 @@ WANTED = {
 
 def _rows(data, name, split):
     (path,) = Path(data).glob(f"*/sentences/{name}.tsv")
-    return [row for row in read_table(path) if row["split"] == split]
+    return [row for row in read_tsv(path) if row["split"] == split]
 
 
 def _agreed(row):
@@ -58,15 +58,15 @@ def _agreed(row):
 
 
 def labelled_sets(data, split):
-    """Each set's texts with their true emotion."""
+    """Each set's texts with their true emotion. Ekman's groups count curiosity as surprise."""
+    comments = _rows(data, "en-goemotions", split)
     return {
-        "Comments (GoEmotions)": [
-            (row["text"], row["ekman"]) for row in _rows(data, "en-goemotions", split)
-        ],
+        "Comments (GoEmotions)": [(row["text"], row["emotions"]) for row in comments],
         "Tweets (EmoEvent)": [
             (row["text"], row["emotion"].replace("others", "neutral"))
             for row in _rows(data, "en-emoevent", split)
         ],
+        "Comments, by Ekman's groups": [(row["text"], row["ekman"]) for row in comments],
         "Tales": [(row["text"], _agreed(row)) for row in _rows(data, "en-alm-tales", split)],
     }
 
@@ -89,7 +89,7 @@ def outcomes(frontend, rows):
 def plan_shares(data, split):
     frontend = Frontend(lang="en")
     found = {name: outcomes(frontend, rows) for name, rows in labelled_sets(data, split).items()}
-    comments, tweets, _ = found.values()
+    comments, tweets, *_ = found.values()
     found = {"Comments and tweets": {e: comments[e] + tweets[e] for e in WANTED}, **found}
     return {name: {e: sum(own[e]) / len(own[e]) for e in WANTED} for name, own in found.items()}
 

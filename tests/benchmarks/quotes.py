@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from intone import Frontend
-from plugins.recipes.sentence_models.open_sets import read_table
+from intone_lexica.files.tables import read_tsv
 
 # Of Redewiedergabe's fiction, the samples that mark all their speech with quotation marks.
 _MARKED = {"chevron", "chevron_single", "german", "ascii", "other"}
@@ -22,7 +22,7 @@ _PAIRS = re.compile(r'"[^"]*"|“[^”]*”|„[^“"]*[“"]|»[^«]*«')
 
 def litbank(data):
     """Each work as sentences, and each of those as tokens with whether they are speech."""
-    rows = read_table(data / "open/quotes/en-litbank.tsv")
+    rows = read_tsv(data / "open/quotes/en-litbank.tsv")
     for _, own in groupby(rows, lambda row: row["book"]):
         work = []
         for row in own:
@@ -33,7 +33,7 @@ def litbank(data):
 
 
 def redewiedergabe(data):
-    rows = read_table(data / "evaluation/quotes/de-redewiedergabe.tsv.gz")
+    rows = read_tsv(data / "evaluation/quotes/de-redewiedergabe.tsv.gz")
     fiction = (row for row in rows if row["fictional"] == "yes")
     marked = (row for row in fiction if set(row["quote_marks"].split()) <= _MARKED)
     for _, own in groupby(marked, lambda row: row["sample"]):

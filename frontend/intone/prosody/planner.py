@@ -15,6 +15,10 @@ RANGE_LIMITS = (0.5, 1.8)
 _IN_SPEECH = 1.3
 _UNFINISHED = 0.35
 
+# Where an emotion's style grows most: with its intensity, and with the confidence in it.
+_REPORTED_TO_EXPRESSED = (0.25, 0.65)
+_DOUBTFUL_TO_SURE = (0.45, 0.8)
+
 # What it takes to get the vendor's style that a table names.
 _CLEAR_CONFIDENCE = 0.6
 _CLEAR_INTENSITY = 0.3
@@ -117,8 +121,14 @@ def _sureness(sentence: Sentence) -> float:
 
 
 def _strength(intensity: float, sure: float) -> float:
-    """An S-curve keeps a feeling that is only reported near plain. Slight doubt costs little."""
-    return intensity * intensity * (3 - 2 * intensity) * sure * (2 - sure)
+    """How much of its emotion's style a sentence gets, from 0 to 1."""
+    return _steep(intensity, *_REPORTED_TO_EXPRESSED) * _steep(sure, *_DOUBTFUL_TO_SURE)
+
+
+def _steep(share: float, low: float, high: float) -> float:
+    """From 0 to 1 as `share` is, but with most of the rise between `low` and `high`."""
+    within = 0.0 if share < low else 1.0 if share > high else (share - low) / (high - low)
+    return 0.25 * share + 0.75 * within
 
 
 def _aroused(sentence: Sentence) -> _Change:
