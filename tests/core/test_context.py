@@ -7,6 +7,7 @@ VERDICTS = {
     "terror": Prediction("negative", 0.9, -0.8, 0.7, -0.5, "fear", 0.9, urgency=0),
     "creak": Prediction("neutral", 0.45, -0.3, 0.2, 0, "neutral", 0, 0.45, urgency=0),
     "dark": Prediction("negative", 0.7, -0.5, 0.2, 0, "sadness", 0.6, 0.3, urgency=0),
+    "sigh": Prediction("negative", 0.55, -0.3, 0, 0, "sadness", 0.5, urgency=0),
     "late": Prediction("negative", 0.9, -0.5, 0, 0, "sadness", 0.5, urgency=0),
     "Fire": Prediction("negative", 0.9, -0.5, 0.8, 0, "fear", 0.9, urgency=0.9),
     "stairs": Prediction("neutral", 0.9, 0, 0.2, 0, "neutral", urgency=0.3),
@@ -75,6 +76,17 @@ def test_in_a_frightened_scene_a_doubtful_sentence_leans_that_way():
         assert (sentence.label, sentence.emotion) == ("negative", "fear")
     assert last("What terror. It is nine.").emotion == "neutral"
     assert last("What terror. It was late.").emotion == "sadness"
+
+
+def test_a_doubtful_feeling_out_of_a_calm_passage_is_softened_but_not_the_next():
+    calm = "It is nine. " * 4
+    assert last("A sigh.").emotion == "sadness"
+    assert (last(f"{calm} A sigh.").label, last(f"{calm} A sigh.").emotion) == (
+        "neutral",
+        "neutral",
+    )
+    assert last(f"{calm} A sigh. A sigh.").emotion == "sadness"
+    assert last(f"{calm} It was late.").emotion == "sadness"
 
 
 def test_an_exclamation_goes_on_with_an_alarm():

@@ -16,10 +16,12 @@ _SPREADING = frozenset({"sadness", "anger", "fear"})
 
 _MOURNING = 3  # sentences after a death or a condolence that are not cheerful
 _GRAVE_VALENCE = 0.2  # above it, a word for death is a figure of speech
-_FADE = 0.6  # what is left of a mood after each sentence
-_FELT = 0.35  # a weaker mood changes nothing
-_DOUBT = 0.6  # a verdict with less confidence is doubtful
-_DARK_VALENCE = -0.15
+_FADE = 0.75  # what is left of a mood after each sentence
+_FELT = 0.6  # a weaker mood tips nothing
+_DOUBT = 0.5  # a verdict with less confidence may be tipped
+_DARK_VALENCE = -0.25
+_CALM = 4  # sentences without a feeling of its side, after which one must be clear to count
+_CLEAR = 0.65
 _LEANING = 0.5  # the confidence of a verdict that the mood has tipped
 _AFTER_ALARM = 0.2  # the urgency that is enough for an exclamation right after an alarm
 _CALM_AROUSAL = 0.3
@@ -55,12 +57,14 @@ class Context:
         self._mood: Emotion = "neutral"
         self._level = 0.0
         self._alarmed = False
+        self._last_felt = {"negative": 0, "positive": 0}  # by count
 
     def process(self, sentences: Sequence[Sentence]) -> None:
         for sentence in sentences:
             if sentence.follows in _FRESH_STARTS:
                 self._unread.clear()
                 self._mourns_until, self._level, self._alarmed = -1, 0.0, False
+                self._last_felt = dict.fromkeys(self._last_felt, self._count)
             self._count += 1
             emotion, sure = sentence.emotion, sentence.emotion_confidence
             if self._alarmed and sentence.urgency > _AFTER_ALARM and "!" in sentence.text:
@@ -69,7 +73,9 @@ class Context:
             else:
                 self._alarmed = sentence.urgency > URGENT
 
-            if emotion == "joy" or sentence.label == "positive":
+            if sentence.label in self._last_felt and self._is_stray(sentence):
+                _soften(sentence)
+            elif emotion == "joy" or sentence.label == "positive":
                 if self._forbids_cheer(sentence):
                     _soften(sentence)
                 else:
@@ -90,8 +96,14 @@ class Context:
                     self._mood, self._level = emotion, sure
             self._unread.append((self._count, sentence))
 
+    def _is_stray(self, sentence: Sentence) -> bool:
+        """Whether a doubtful feeling comes out of nowhere. The next one of its side does not."""
+        calm = self._count - self._last_felt[sentence.label] - 1
+        self._last_felt[sentence.label] = self._count
+        return calm >= _CALM and sentence.confidence < _CLEAR and sentence.urgency <= URGENT
+
     def _forbids_cheer(self, sentence: Sentence) -> bool:
-        is_doubtful = sentence.confidence < _DOUBT and self._level >= _FELT
+        is_doubtful = sentence.confidence < _CLEAR and self._level >= _FELT
         return is_doubtful or sentence.urgency > URGENT or self._mourns()
 
     def _lean(self, sentence: Sentence) -> None:
@@ -127,7 +139,7 @@ class Context:
 
 
 def _soften(sentence: Sentence) -> None:
-    if sentence.label == "positive":
+    if sentence.label in ("negative", "positive"):
         sentence.label, sentence.confidence = "neutral", _LEANING
         sentence.arousal = min(sentence.arousal, _CALM_AROUSAL)
     sentence.emotion, sentence.intensity, sentence.emotion_confidence = "neutral", 0.0, _LEANING

@@ -1,6 +1,7 @@
 """Turns each sentence's emotion, label and manner into pitch, rate, volume and range."""
 
 from collections.abc import Mapping, Sequence
+from math import sqrt
 
 from intone.data import EMOTIONS, FLAT, URGENT, Prosody, Sentence
 from intone.prosody.styles import ALARM, Style
@@ -16,8 +17,8 @@ _IN_SPEECH = 1.3
 _UNFINISHED = 0.35
 
 # Where an emotion's style grows most: with its intensity, and with the confidence in it.
-_REPORTED_TO_EXPRESSED = (0.25, 0.65)
-_DOUBTFUL_TO_SURE = (0.45, 0.8)
+_REPORTED_TO_EXPRESSED = (0.3, 0.6)
+_DOUBTFUL_TO_SURE = (0.35, 0.7)
 
 # What it takes to get the vendor's style that a table names.
 _CLEAR_CONFIDENCE = 0.6
@@ -113,6 +114,8 @@ class Planner:
 
 def _sureness(sentence: Sentence) -> float:
     """The side is the classifier's verdict, whichever emotion of that side it is."""
+    if sentence.emotion == "surprise":  # it goes with either side, so a mistake costs little
+        return sqrt(sentence.emotion_confidence)
     if sentence.label not in ("positive", "negative"):
         return sentence.emotion_confidence
     if sentence.emotion == "joy":
