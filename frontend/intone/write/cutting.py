@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import fields
+from operator import attrgetter
 
 from intone.data import Edge, Part, Sentence, Tag
 from intone.write.markup import INDIVISIBLE, is_wordless
@@ -11,33 +11,37 @@ from intone.write.markup import INDIVISIBLE, is_wordless
 Atom = str | Edge  # one character, or one edge
 
 _SPEECH_TAG = Sentence("", 0, 0, "", vendor_style="")  # the feeling of "he said"
+_FIELDS = attrgetter(*(each.name for each in fields(Sentence)))
+_OFFSET = attrgetter("offset")
 
 
 class Cutter:
     """Gives one sentence's stretches from left to right. Its places are those between atoms."""
 
     def __init__(self, sentence: Sentence) -> None:
-        self.atoms: list[Atom] = []
-        done = 0
-        for edge in sentence.markup:
-            self.atoms += sentence.text[done : edge.offset]
-            self.atoms.append(edge)
-            done = edge.offset
-        self.atoms += sentence.text[done:]
-        self._offsets = [0, *accumulate(isinstance(atom, str) for atom in self.atoms)]
+        self._text, self._edges = sentence.text, sentence.markup
+        self._edge_places = [edge.offset + before for before, edge in enumerate(self._edges)]
+        self.end = len(self._text) + len(self._edges)
         self._start = 0
         self._opened: list[Tag] = []
 
+    def atoms(self) -> list[Atom]:
+        atoms: list[Atom] = []
+        done = 0
+        for edge in self._edges:
+            atoms += [*self._text[done : edge.offset], edge]
+            done = edge.offset
+        return [*atoms, *self._text[done:]]
+
     def place(self, offset: int) -> int:
         """The place at that offset in the text, after the elements that end there."""
-        first = best = bisect_left(self._offsets, offset)
+        best = first = bisect_left(self._edges, offset, key=_OFFSET)
         depth = least = 0
-        for at in range(first, bisect_right(self._offsets, offset) - 1):
-            atom = self.atoms[at]
-            depth += 1 if isinstance(atom, Edge) and atom.opens else -1
+        for at in range(first, bisect_right(self._edges, offset, key=_OFFSET)):
+            depth += 1 if self._edges[at].opens else -1
             if depth < least:
                 best, least = at + 1, depth
-        return best
+        return offset + best
 
     def peek(self, model: Sentence, end: int) -> Sentence:
         """The next stretch, if it ended at that place. Its other fields are the model's."""
@@ -50,63 +54,76 @@ class Cutter:
         return stretch
 
     def _stretch(self, model: Sentence, end: int, opened: list[Tag]) -> Sentence:
+        edges_before = bisect_left(self._edge_places, self._start)
+        edges_until = bisect_left(self._edge_places, end)
+        words = self._text[self._start - edges_before : end - edges_until].lstrip(" ")
+        first = end - edges_until - len(words)
+        stretch = _copied(model)
+        stretch.text = words.rstrip(" ")
+        size = len(stretch.text)
         edges = [Edge(0, tag, True) for tag in opened]
-        characters: list[str] = []
-        first = self._offsets[self._start]
-        for atom in self.atoms[self._start : end]:
-            if isinstance(atom, Edge):
-                edges.append(atom._replace(offset=len(characters)))
-                if atom.opens:
-                    opened.append(atom.tag)
-                else:
-                    opened.pop()
-            elif characters or atom != " ":
-                characters.append(atom)
+        for offset, tag, opens in self._edges[edges_before:edges_until]:
+            edges.append(Edge(min(max(offset - first, 0), size), tag, opens))
+            if opens:
+                opened.append(tag)
             else:
-                first += 1
-        text = "".join(characters).rstrip(" ")
-        size = len(text)
-        edges += [Edge(size, tag, False) for tag in reversed(opened)]
-        markup = tuple(edge._replace(offset=min(edge.offset, size)) for edge in edges)
-        parts = tuple(
-            replace(part, start=max(part.start - first, 0), end=min(part.end - first, size))
+                opened.pop()
+        stretch.markup = (*edges, *[Edge(size, tag, False) for tag in reversed(opened)])
+        stretch.parts = tuple(
+            _moved(part, max(part.start - first, 0), min(part.end - first, size))
             for part in model.parts
             if part.start < first + size and part.end > first
         )
-        return replace(model, text=text, markup=markup, parts=parts)
+        return stretch
+
+
+def _copied(sentence: Sentence) -> Sentence:
+    """Five times as fast as `replace`."""
+    return Sentence(*_FIELDS(sentence))
+
+
+def _moved(part: Part, start: int, end: int) -> Part:
+    return Part(start, end, part.role, part.manner, part.prosody, part.alone)
 
 
 def cut(sentence: Sentence, offsets: Iterable[int]) -> list[Sentence]:
     """The stretches between those offsets. Only the first has the sentence's pause."""
     places = {_outside_elements(sentence, offset) for offset in offsets}
     inner = sorted(offset for offset in places if 0 < offset < len(sentence.text))
-    if not inner:
+    return _cut_at(with_spoken_parts(sentence), inner) if inner else [sentence]
+
+
+def _cut_at(sentence: Sentence, offsets: list[int]) -> list[Sentence]:
+    if not offsets:
         return [sentence]
-    sentence = with_spoken_parts(sentence)
-    cutter = Cutter(sentence)
-    found = []
-    for place in (*map(cutter.place, inner), len(cutter.atoms)):
-        found.append(cutter.take(sentence, place))
-        sentence = continuation(sentence)
-    return found
+    cutter, later = Cutter(sentence), continuation(sentence)
+    first, *rest = *map(cutter.place, offsets), cutter.end
+    return [cutter.take(sentence, first), *[cutter.take(later, place) for place in rest]]
 
 
 def with_spoken_parts(sentence: Sentence) -> Sentence:
     """A copy whose parts keep their feeling when they are cut off from the others."""
-    return replace(sentence, parts=tuple(spoken_parts(sentence)))
+    copy = _copied(sentence)
+    copy.parts = tuple(spoken_parts(sentence))
+    return copy
 
 
 def continuation(sentence: Sentence) -> Sentence:
     """The model for a stretch that is not the first."""
-    return replace(sentence, pause_ms=0, follows="clause", chapter=None)
+    model = _copied(sentence)
+    model.pause_ms, model.follows, model.chapter = 0, "clause", None
+    return model
 
 
 def stretches(sentence: Sentence) -> list[Sentence]:
     """A sentence for each of `spoken_parts`, with that as its only part, and with its prosody."""
-    if not (parts := spoken_parts(sentence)):
+    spoken = with_spoken_parts(sentence) if sentence.parts else sentence
+    if not (parts := spoken.parts):
         return [sentence]
-    found = cut(replace(sentence, parts=tuple(parts)), [part.start for part in parts])
-    return [replace(each, prosody=part.prosody) for each, part in zip(found, parts, strict=True)]
+    found = _cut_at(spoken, [part.start for part in parts[1:]])
+    for stretch, part in zip(found, parts, strict=True):
+        stretch.prosody = part.prosody
+    return found
 
 
 def spoken_parts(sentence: Sentence) -> list[Part]:
@@ -149,7 +166,7 @@ def _covering(sentence: Sentence) -> list[Part]:
             found.append(
                 Part(done, min(part.start, size), prosody=sentence.prosody, alone=sentence)
             )
-        found.append(part if part.end <= size else replace(part, end=size))
+        found.append(part if part.end <= size else _moved(part, part.start, size))
         done = part.end
     if found and done < size:
         found.append(Part(done, size, prosody=sentence.prosody, alone=sentence))

@@ -28,7 +28,7 @@ def divide(
     """
     sentence = with_spoken_parts(sentence)
     cutter = Cutter(sentence)
-    ranks = _ranks(cutter.atoms)
+    ranks = _ranks(cutter.atoms())
     cuts = [at for at, rank in enumerate(ranks) if rank]
     first = 0
     part = cutter.peek

@@ -13,6 +13,8 @@ from intone_plugins.writers.json_dialect import JsonDialect
 
 logger = logging.getLogger("intone")
 
+AS_JSON = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class Delivery(NamedTuple):
     """Neighbours with the same delivery can share a request."""
@@ -24,6 +26,9 @@ class Delivery(NamedTuple):
     degree: float | None
     rate: float | None
     volume: float | None
+
+
+_PLACEHOLDERS = [f"${name}" for name in (*Delivery._fields, "text")]
 
 
 class Delivering:
@@ -39,15 +44,27 @@ class Delivering:
             name: None for name in Delivery._fields if name != "cue" and f"${name}" not in written
         }
         self._warn = lru_cache(maxsize=8)(logger.warning)  # each warning once
+        self._delivery = lru_cache(maxsize=1024)(self._new_delivery)
         if settings.dialogue_voice and "voice" in self._unused:
             self._warn(f"a request of {dialect.name} names no voice, so dialogue gets none")
 
     def delivery(self, stretch: Sentence) -> Delivery:
         """For one of a sentence's `stretches`."""
-        dialect = self._dialect
         part = stretch.parts[0] if stretch.parts else None
-        planned, authored = self._planned(stretch)
+        rate, volume, authored = self._planned(stretch)
         picked = None if authored else self._styles.pick(stretch, part)
+        is_speech = part is not None and part.role == "speech"
+        return self._delivery(picked, rate, volume, stretch.lang, is_speech)
+
+    def _new_delivery(
+        self,
+        picked: tuple[Style, float] | None,
+        rate: float,
+        volume: float,
+        lang: str,
+        is_speech: bool,
+    ) -> Delivery:
+        dialect, planned = self._dialect, {"rate": rate, "volume": volume}
         words = [picked[0].names[0]] if picked else []
         # A whisper or a shout already says how loud it is.
         has_manner = picked and picked[0].manners
@@ -58,11 +75,11 @@ class Delivering:
         numbers = {
             name: scale.number(name, planned[name]) for name, scale in dialect.prosody.items()
         }
-        language = stretch.lang.partition("-")[0].lower()
+        language = lang.partition("-")[0].lower()
         is_known = language in dialect.languages if dialect.languages else len(language) == 2
         return Delivery(
             "".join(map(dialect.cue.format, cues)),
-            (self._dialogue_voice if part and part.role == "speech" else None) or self._voice,
+            (self._dialogue_voice if is_speech else None) or self._voice,
             language if is_known else None,
             ", ".join(words) or None,
             (round(dialect.normal_degree * min(picked[1], 2), 1) or None) if picked else None,
@@ -70,7 +87,7 @@ class Delivering:
             numbers.get("volume"),
         )._replace(**self._unused)
 
-    def _planned(self, stretch: Sentence) -> tuple[dict[str, float], bool]:
+    def _planned(self, stretch: Sentence) -> tuple[float, float, bool]:
         """Rate and volume with those of its `prosody` tags, and whether an author set any."""
         rate, volume = stretch.prosody.rate, stretch.prosody.volume_db
         authored = False
@@ -85,15 +102,14 @@ class Delivering:
                 authored, rate, volume = True, stretch.speed, 0
             rate *= _value("rate", tag.attributes) or 1
             volume += _value("volume", tag.attributes) or 0
-        return {"rate": rate, "volume": volume}, authored
+        return rate, volume, authored
 
     def line(self, delivery: Delivery, text: str) -> str:
         """The request as it is written."""
         if self._dialect.request is None:
             return text
-        values = {f"${name}": value for name, value in delivery._asdict().items()}
-        filled = _filled(self._dialect.request, values | {"$text": text})
-        return json.dumps(filled, ensure_ascii=False)
+        values = dict(zip(_PLACEHOLDERS, (*delivery, text), strict=True))
+        return AS_JSON(_filled(self._dialect.request, values))
 
 
 _NAMED_VALUES = {
@@ -109,9 +125,11 @@ def _value(name: str, attributes: Mapping[str, str]) -> float | None:
 
 def _filled(template: Any, values: Mapping[str, Any]) -> Any:
     """None for a field with nothing to say, and for a table of only such."""
+    if isinstance(template, str):
+        return values.get(template, template)
     if isinstance(template, Mapping):
-        fields = {name: _filled(each, values) for name, each in template.items()}
-        return {name: each for name, each in fields.items() if each is not None} or None
+        fields = ((name, _filled(each, values)) for name, each in template.items())
+        return {name: each for name, each in fields if each is not None} or None
     if isinstance(template, list):
         return [_filled(each, values) for each in template]
-    return values.get(template, template)
+    return template

@@ -1,6 +1,5 @@
 """Writes requests that are not SSML, one a line: a vendor's JSON, or the spoken text alone."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from math import inf
@@ -20,13 +19,12 @@ from intone.write import (
     requests_of,
     stretches,
 )
-from intone_plugins.writers.delivery import Delivering, Delivery
+from intone_plugins.writers.delivery import AS_JSON, Delivering, Delivery
 from intone_plugins.writers.json_dialect import JsonDialect
 from intone_plugins.writers.transcript import Transcribing, Transcript
 
 _WITHIN_PARAGRAPH = frozenset({"clause", "sentence"})
 _LONGEST_PLAIN_LINE = Limit(characters=100_000)  # so that an endless paragraph flows out
-_AS_JSON = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Size(NamedTuple):
@@ -36,7 +34,7 @@ class _Size(NamedTuple):
     line: float = 0  # bytes of the whole request
 
     def plus(self, other: "_Size") -> "_Size":
-        return _Size(*map(add, self, other))
+        return self._make(map(add, self, other))
 
 
 class RequestWriter(Writer):
@@ -64,6 +62,8 @@ class RequestWriter(Writer):
         characters = min(limit.characters, limit.text)
         self._most = _Size(limit.bytes, characters, limit.pauses, settings.max_bytes or inf)
         self._limit = limit.at_most(settings.max_bytes)
+        self._gaps = " ", "\n\n" if self._is_json else " "  # before a sentence, and a paragraph
+        self._gap_sizes = [self._size(Transcript(gap, 0, 0, False)) for gap in self._gaps]
         if settings.max_bytes is not None:
             self.each([Sentence("a", 0, 1, "en")])  # fail before any input is read
 
@@ -83,55 +83,54 @@ class RequestWriter(Writer):
         texts: list[str] = []
         held: list[Sentence] = []
         size, audible = _Size(), False
-        for stretch, delivery, said in self._fitted(sentences):
+        for stretch, delivery, said, own_size in self._fitted(sentences):
             new_paragraph = stretch.follows not in _WITHIN_PARAGRAPH
-            text = ("\n\n" if new_paragraph and self._is_json else " ") + said.text
-            grown = size.plus(self._size(text, said))
             if (
                 # Punctuation and pauses alone go with whatever is before them.
                 (delivery == current or (audible and not said.audible))
                 and stretch.follows != "utterance"
                 and not (new_paragraph and self._keeps_paragraphs_apart)
-                and self._fits(grown)
+                and self._fits(grown := size.plus(self._gap_sizes[new_paragraph]).plus(own_size))
             ):
-                texts.append(text)
+                texts += self._gaps[new_paragraph], said.text
                 held.append(stretch)
                 size, audible = grown, audible or said.audible
                 continue
             if current and audible:
                 yield self._delivering.line(current, "".join(texts)), held
             current, texts, held = delivery, [said.text], [stretch]
-            size, audible = self._size_alone(delivery, said), said.audible
+            size, audible = self._alone(delivery, said, own_size), said.audible
         if current and audible:
             yield self._delivering.line(current, "".join(texts)), held
 
     def _fitted(
         self, sentences: Iterable[Sentence]
-    ) -> Iterator[tuple[Sentence, Delivery, Transcript]]:
+    ) -> Iterator[tuple[Sentence, Delivery, Transcript, _Size]]:
         """The sentences in stretches that each have one delivery, and fit in a request."""
         for sentence in sentences:
             for stretch in stretches(sentence) if self._is_json else [sentence]:
-                delivery, said = self._spelled(stretch)
+                delivery, said, size = self._spelled(stretch)
                 if not said.text:
                     continue
-                if self._fits(self._size_alone(delivery, said)):
-                    yield stretch, delivery, said
+                if self._fits(self._alone(delivery, said, size)):
+                    yield stretch, delivery, said, size
                     continue
                 for part, _ in divide(stretch, self._fits_alone, self._too_small):
                     yield part, *self._spelled(part)
 
-    def _spelled(self, stretch: Sentence) -> tuple[Delivery, Transcript]:
+    def _spelled(self, stretch: Sentence) -> tuple[Delivery, Transcript, _Size]:
         delivery = self._delivering.delivery(stretch)
-        return delivery, self._transcribing.transcript(stretch, delivery.cue, stretch.pause_ms)
+        said = self._transcribing.transcript(stretch, delivery.cue, stretch.pause_ms)
+        return delivery, said, self._size(said)
 
-    def _size(self, text: str, said: Transcript) -> _Size:
-        size, characters = measure(text)
+    def _size(self, said: Transcript) -> _Size:
+        size, characters = measure(said.text)
         silence = said.silence_ms / 1000 * self._dialect.characters_per_pause_second
-        written = _AS_JSON(text)[1:-1] if self._is_json else text
+        written = AS_JSON(said.text)[1:-1] if self._is_json else said.text
         return _Size(size + silence, characters + silence, said.pauses, measure(written)[0])
 
-    def _size_alone(self, delivery: Delivery, said: Transcript) -> _Size:
-        size = self._size(said.text, said)
+    def _alone(self, delivery: Delivery, said: Transcript, size: _Size) -> _Size:
+        """Its size as a request of its own."""
         if self._most.line == inf:
             return size
         return size._replace(line=measure(self._delivering.line(delivery, said.text))[0])
@@ -140,10 +139,10 @@ class RequestWriter(Writer):
         return all(map(le, size, self._most))
 
     def _fits_alone(self, part: Sentence, marked: bool) -> bool:
-        return self._fits(self._size_alone(*self._spelled(part)))
+        return self._fits(self._alone(*self._spelled(part)))
 
     def _too_small(self, least: Sentence) -> IntoneError:
-        delivery, said = self._spelled(least)
+        delivery, said, _ = self._spelled(least)
         size = measure(self._delivering.line(delivery, said.text))[0]
         return IntoneError(
             f"a limit of {self._limit} is too small: {least.text[:40]!r} cannot be divided, "

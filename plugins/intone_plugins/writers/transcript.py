@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from intone.data import Sentence, Tag
+from intone.language import primary_code
 from intone.write import is_wordless, milliseconds, spans
 from intone_plugins.writers.json_dialect import JsonDialect
 
@@ -32,16 +34,16 @@ class Transcribing:
         # Full-width forms become the plain ones where a vendor normalises its text.
         protected = dialect.protected + "".join(chr(ord(c) + 0xFEE0) for c in dialect.protected)
         self._controls = re.compile(f"[{re.escape(protected)}]+") if protected else None
+        self._pause = lru_cache(maxsize=64)(self._new_pause)
 
     def transcript(self, sentence: Sentence, cue: str, pause_ms: float) -> Transcript:
         """`cue` stands before the words, and the pause before that."""
-        lang = sentence.lang.partition("-")[0].lower()
         said: list[str] = []  # words, and the pause before the next, by turns
         lengths = [pause_ms]
         words = ""
         last_sub = None
         for tags, text, _ in spans(sentence):
-            if sub := next((tag for tag in tags if _has_alias(tag)), None):
+            if sub := next(filter(_has_alias, tags), None):
                 text = "" if sub is last_sub else " ".join(sub.attributes["alias"].split())
                 last_sub = sub
             elif not text and tags[-1].name == "break":
@@ -50,17 +52,21 @@ class Transcribing:
                     lengths.append(0)
                     words = ""
                 lengths[-1] += _length(tags[-1])
-            text = self._protected(text, lang)
+            text = self._protected(text, sentence.lang)
             if tags and any(map(_stresses, tags)) and _ONE_WORD.fullmatch(text):
                 text = self._dialect.emphasis.format(text)
             words += text
         said.append(words)
         audible = not all(map(is_wordless, said))
         said[0] = cue + said[0].lstrip()
-        lengths = [min(each, self._dialect.longest_pause_ms) for each in lengths]
-        pauses = [self._pause(each) for each in lengths]
-        text = " ".join(f"{pause} {words}" for pause, words in zip(pauses, said, strict=True))
-        return Transcript(" ".join(text.split()), sum(map(bool, pauses)), sum(lengths), audible)
+        text, pauses, silence_ms = "", 0, 0.0
+        for length, words in zip(lengths, said, strict=True):
+            length = min(length, self._dialect.longest_pause_ms)
+            pause = self._pause(length)
+            text += f" {pause} {words}"
+            pauses += bool(pause)
+            silence_ms += length
+        return Transcript(" ".join(text.split()), pauses, silence_ms, audible)
 
     def _protected(self, text: str, lang: str) -> str:
         if not self._controls or not self._controls.search(text):
@@ -70,7 +76,7 @@ class Transcribing:
             if not any(each in self._dialect.protected for each in sign[0]):
                 return sign[0]
             words = _SIGNS[sign[0]]
-            return f" {words.get(lang, words['*'])} "
+            return f" {words.get(primary_code(lang).lower(), words['*'])} "
 
         def as_gap(control: re.Match[str]) -> str:
             before, after = (
@@ -83,7 +89,7 @@ class Transcribing:
 
         return self._controls.sub(as_gap, _SIGN.sub(as_words, text))
 
-    def _pause(self, length: float) -> str:
+    def _new_pause(self, length: float) -> str:
         forms = [form for least, form in self._dialect.pauses if length >= least]
         if not forms:
             return ""
