@@ -165,8 +165,8 @@ def test_plain_sentences_get_no_tag():
 
 
 @pytest.mark.parametrize("label", ["neutral", "unheard-of"])
-def test_a_label_without_a_style_is_flat(label):
-    assert planned(Prediction(label, 1.0, 0.8, 0.8, 0.8)) == [Prosody()]
+def test_a_label_without_a_style_or_an_emotion_is_flat(label):
+    assert planned(Prediction(label, 1.0, 0.8, 0.8, 0.8, "neutral", urgency=0)) == [Prosody()]
 
 
 def test_a_shout_of_doubtful_polarity_is_still_a_shout():
