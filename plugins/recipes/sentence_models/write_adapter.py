@@ -59,6 +59,7 @@ _DOUBLED = ("brighter", "clauses")
 _BALANCE = 0.25  # 0 weighs rows alike, and 1 weighs a set's classes alike
 _PULL = 10  # toward the tuned head
 _STEPS = {"maxiter": 40}
+_ALARM_BOLDNESS = 1.5  # added to the logit, as alarms are so few in training
 _TOPICLESS_ROWS = 400
 # The penalty that ranks topics best leaves the probabilities too timid.
 _TOPIC_GAIN = 1.5
@@ -131,13 +132,15 @@ def _feeling_head(data: Path, teacher: Teacher) -> Matrix:
         for row in rows
     ]
     emotions = [row.emotion if max(row.emotion or [0]) > 0.55 else None for row in rows]
+    urgency = LOGIT_GAIN * taught[:, URGENCY]
+    urgency[-1] += _ALARM_BOLDNESS
     return np.column_stack(
         [
             taught[:, RATED] * _RATED_WEIGHTS + taught[:, FELT] * _FELT_WEIGHTS,
             _refitted(POLARITY_GAIN * taught[:, POLARITY], vectors, polarities, rows),
             _refitted(LOGIT_GAIN * taught[:, EMOTION], vectors, emotions, rows),
             taught[:, INTENSITY],
-            LOGIT_GAIN * taught[:, URGENCY],
+            urgency,
         ]
     )
 
