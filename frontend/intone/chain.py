@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -43,6 +44,15 @@ _MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
 
 
+def _cues_of(languages: LoadedLanguages, lang: str) -> Path | None:
+    code = primary_code(lang).lower()
+    return languages.language(code).cues if languages.knows(code) else None
+
+
+def _habits_of(languages: LoadedLanguages, lang: str) -> Habits:
+    return load_habits(_cues_of(languages, lang))
+
+
 class Chain:
     """What all inputs of a front end share."""
 
@@ -73,6 +83,8 @@ class Chain:
         self.pronouncing = Pronouncing(settings.pronunciations) if settings.pronunciations else None
         self.spelling = SpellingOut(languages.knows, languages.language) if spells_out else None
         self.pacing = Pacing(settings)
+        self.cues_of = lru_cache(maxsize=64)(partial(_cues_of, languages))
+        self.habits_of = lru_cache(maxsize=64)(partial(_habits_of, languages))
         self._styles_checked = False
         further = getattr(classifying.classifier, "languages", ())
         self._further = further if isinstance(further, set | frozenset | list | tuple) else ()
@@ -92,13 +104,6 @@ class Chain:
         if table_of(sentence):
             return True
         return bool(sentence.text) and primary_code(sentence.lang).lower() in self._further
-
-    def cues_of(self, lang: str) -> Path | None:
-        code = primary_code(lang).lower()
-        return self.languages.language(code).cues if self.languages.knows(code) else None
-
-    def habits_of(self, lang: str) -> Habits:
-        return load_habits(self.cues_of(lang))
 
     def notice_unmatched_styles(self) -> None:
         """Say once which styles no sentence can get. A stage may give any label."""

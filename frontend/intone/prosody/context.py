@@ -30,7 +30,7 @@ _FILE = value_checks.record(death=value_checks.text, condolence=value_checks.tex
 
 
 class _GraveWords(NamedTuple):
-    """By first word, each phrase between spaces."""
+    """By its longest word, which few sentences have, each phrase between spaces."""
 
     death: dict[str, list[str]]
     condolence: dict[str, list[str]]
@@ -42,7 +42,8 @@ def _grave_words(folder: Path | None) -> _GraveWords:
     if folder is not None and (path := folder / "context.toml").is_file():
         for kind, listed in _FILE(read_toml(path), str(path)).items():
             for words in filter(None, map(words_of, listed.split(","))):
-                getattr(grave, kind).setdefault(words[0], []).append(f" {' '.join(words)} ")
+                phrases = getattr(grave, kind).setdefault(max(words, key=len), [])
+                phrases.append(f" {' '.join(words)} ")
     return grave
 
 
@@ -130,12 +131,11 @@ class Context:
     def _is_grave(self, sentence: Sentence) -> bool:
         grave = _grave_words(self._cues_of(sentence.lang))
         words = words_of(sentence.text)
-        return any(
-            phrase in f" {' '.join(words)} "
-            for phrases in (grave if sentence.valence < _GRAVE_VALENCE else [grave.condolence])
-            for first in phrases.keys() & words
-            for phrase in phrases[first]
-        )
+        for phrases in grave if sentence.valence < _GRAVE_VALENCE else [grave.condolence]:
+            for longest in phrases.keys() & words:
+                if any(map(f" {' '.join(words)} ".__contains__, phrases[longest])):
+                    return True
+        return False
 
 
 def _soften(sentence: Sentence) -> None:

@@ -1,6 +1,7 @@
 """Turns each sentence's emotion, label and manner into pitch, rate, volume and range."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import sqrt
 
 from intone.data import EMOTIONS, FLAT, URGENT, Prosody, Sentence
@@ -175,10 +176,16 @@ def _between(last: _Change, target: _Change, share: float = _FOLLOW) -> _Change:
 
 def _bounded(change: _Change, scale: float) -> Prosody:
     """Rounded to steps that can be heard, and flat if nothing is left."""
-    pitch = round(change[0] * scale * 10) / 10
-    rate = round(100 + change[1] * scale * 100) / 100
-    volume = round(change[2] * scale * 10) / 10
-    span = round(100 + change[3] * scale * 100) / 100
+    return _within_limits(
+        round(change[0] * scale * 10) / 10,
+        round(100 + change[1] * scale * 100) / 100,
+        round(change[2] * scale * 10) / 10,
+        round(100 + change[3] * scale * 100) / 100,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _within_limits(pitch: float, rate: float, volume: float, span: float) -> Prosody:
     if (
         -0.15 < pitch < 0.15
         and 0.985 < rate < 1.015

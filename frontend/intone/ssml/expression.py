@@ -1,43 +1,29 @@
 """Spells planned prosody in a dialect's units, and a vendor's style as its element."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from intone.data import Prosody
 from intone.ssml.dialect import Dialect
 from intone.ssml.elements import Element, Elements
 from intone.write import Style
 
-_QUANTITIES = ("pitch", "rate", "volume", "range")
 
-
-def _attribute(dialect: Dialect, name: str, planned: float) -> dict[str, str]:
-    """Nothing if the dialect lacks it, or it rounds to no change."""
-    scale = dialect.prosody.get(name)
-    text = scale and scale.text(name, planned)
-    return {name: text} if text else {}
-
-
-@lru_cache(maxsize=32)
-def prosody_speller(dialect: Dialect) -> Callable[[Prosody], Elements]:
-    """A function that gives the `prosody` element, if it has any attribute."""
-    pitch, rate, volume, span = (
-        lru_cache(maxsize=4096)(partial(_attribute, dialect, name)) for name in _QUANTITIES
-    )
+@lru_cache(maxsize=4096)  # plans come in steps, so a book has some hundreds
+def prosody_element(dialect: Dialect, plan: Prosody) -> Elements:
+    """Without what the dialect lacks, or rounds to no change. Empty if that leaves nothing."""
+    semitones, factor, decibels = plan.pitch_st, plan.rate, plan.volume_db
     to_rate, to_volume = dialect.rate_per_semitone, dialect.decibels_per_semitone
-    lift = dialect.semitones_per_range
-
-    def spell(plan: Prosody) -> Elements:
-        semitones, factor, decibels = plan.pitch_st, plan.rate, plan.volume_db
-        if to_rate or to_volume or lift:
-            # Sums are rounded to a hundredth, so that the caches meet them again.
-            factor = round((factor + to_rate * semitones) * 100) / 100
-            decibels = round((decibels + to_volume * semitones) * 100) / 100
-            semitones = round((semitones - lift * (plan.range - 1)) * 100) / 100
-        attributes = {**pitch(semitones), **rate(factor), **volume(decibels), **span(plan.range)}
-        return (Element("prosody", attributes),) if attributes else ()
-
-    return spell
+    if to_rate or to_volume or dialect.semitones_per_range:
+        factor = round((factor + to_rate * semitones) * 100) / 100
+        decibels = round((decibels + to_volume * semitones) * 100) / 100
+        semitones = round((semitones - dialect.semitones_per_range * (plan.range - 1)) * 100) / 100
+    planned = {"pitch": semitones, "rate": factor, "volume": decibels, "range": plan.range}
+    attributes = {
+        name: text
+        for name, value in planned.items()
+        if (scale := dialect.prosody.get(name)) and (text := scale.text(name, value))
+    }
+    return (Element("prosody", attributes),) if attributes else ()
 
 
 def style_element(style: Style, degree: float) -> Element:

@@ -12,7 +12,7 @@ from intone.ssml import authored
 from intone.ssml.accepting import Accepting, is_whole
 from intone.ssml.dialect import Dialect
 from intone.ssml.elements import Element, Elements, Piece, Run
-from intone.ssml.expression import prosody_speller, style_element
+from intone.ssml.expression import prosody_element, style_element
 from intone.ssml.voicing import Voicing
 from intone.write import Span, StylePicker, spoken_parts
 
@@ -29,7 +29,6 @@ class Speller:
         self._replaced = str.maketrans(dict(dialect.replaced))
         self._marks = settings.marks and "mark" in dialect.tags
         self._paragraphs = "p" in dialect.tags
-        self._prosody = prosody_speller(dialect)
         self._accepting = Accepting(dialect)
         self.voicing = lru_cache(maxsize=256)(partial(Voicing, dialect, settings, voice))
 
@@ -50,7 +49,7 @@ class Speller:
                 return self._as_authored(sentence, spans, voicing, marked)
             runs = self._accepting.runs(spans)
         outer = voicing.s + voicing.lang
-        if sentence.prosody is not FLAT or sentence.parts or voicing.styles:
+        if voicing.styles or _has_prosody(sentence):
             runs = self._expressed(sentence, runs, voicing, outer)
         else:
             runs = _inside(outer, runs)
@@ -77,7 +76,7 @@ class Speller:
             return _inside(outer, runs)
         styles = voicing.styles if styled else None
         deliveries: list[tuple[Elements, int]] = []  # each with where it ends
-        if sentence.parts and least == "part" and (styles or _has_prosody(sentence)):
+        if sentence.parts and least == "part":
             for part in spoken_parts(sentence):
                 ours = self._delivery(sentence, part, part.prosody, styles)
                 if deliveries and deliveries[-1][0] == ours:
@@ -111,7 +110,7 @@ class Speller:
     def _delivery(
         self, sentence: Sentence, part: Part | None, plan: Prosody, styles: StylePicker | None
     ) -> Elements:
-        prosody = () if plan is FLAT else self._prosody(plan)
+        prosody = () if plan is FLAT else prosody_element(self._dialect, plan)
         if styles and (picked := styles.pick(sentence, part)):
             return (style_element(*picked), *prosody)
         return prosody
@@ -209,7 +208,10 @@ def _is_authored(sentence: Sentence) -> bool:
 
 
 def _has_prosody(sentence: Sentence) -> bool:
-    return sentence.prosody is not FLAT or any(part.prosody is not FLAT for part in sentence.parts)
+    for part in sentence.parts:
+        if part.prosody is not FLAT:
+            return True
+    return sentence.prosody is not FLAT
 
 
 def _split(runs: list[Run], size: int) -> tuple[list[Run], list[Run]]:
