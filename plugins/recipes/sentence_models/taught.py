@@ -108,9 +108,20 @@ def taught_rows(work: Path) -> Iterator[tuple[Row, NDArray[np.float64]]]:
         for (text, lang, source), label, topic in zip(
             metadata["sentences"], labels, topics, strict=True
         ):
-            rated, felt, polarity, emotion = map(tuple, label[:4])
-            felt_as = (rated, felt, polarity, None, emotion, *label[4:])
-            yield Row(text, lang, source, "train", *felt_as), topic
+            rated, felt, polarity, emotion, intensity, urgency = label
+            row = Row(
+                text,
+                lang,
+                source,
+                "train",
+                rated=tuple(rated),
+                felt=tuple(felt),
+                polarity=tuple(polarity),
+                emotion=tuple(emotion),
+                intensity=intensity,
+                urgency=urgency,
+            )
+            yield row, topic
 
 
 def chosen(data: Path, corpora: Path, work: Path) -> list[list[str]]:

@@ -189,11 +189,12 @@ def _emotion_loss(outputs: Tensor, rows: list[Row]) -> Tensor:
     alarms = functional.binary_cross_entropy_with_logits(
         LOGIT_GAIN * outputs[:, URGENCY], urgency.nan_to_num(), ~urgency.isnan(), reduction="sum"
     )
-    return (
+    loss: Tensor = (
         functional.cross_entropy(LOGIT_GAIN * outputs[:, EMOTION], shares, reduction="sum")
         + 4 * ((outputs[:, INTENSITY] - intensity.nan_to_num()) ** 2 * ~intensity.isnan()).sum()
         + alarms
     )
+    return loss
 
 
 def _start_emotions(head: nn.Linear) -> None:

@@ -8,6 +8,7 @@ The constants were chosen on the dev splits: `python -m tests.benchmarks.accurac
 import random
 import tomllib
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,7 @@ def _topic_head(data: Path, teacher: Teacher) -> Matrix:
         [row.topic for row in topical] + np.arange(len(TOPICS)).repeat(len(topicless)).tolist(),
         [1.0] * len(topical) + [0.5 / len(TOPICS)] * (len(TOPICS) * len(topicless)),
     )
-    return _TOPIC_GAIN * np.vstack([topics.coef_.T, topics.intercept_])
+    return np.vstack([_TOPIC_GAIN * topics.coef_.T, _TOPIC_GAIN * topics.intercept_])
 
 
 def _refitting_rows(data: Path) -> list[Row]:
@@ -93,7 +94,7 @@ def _refitting_rows(data: Path) -> list[Row]:
     return [row for row in rows if not resembles_a_case(row.text)]
 
 
-def _refitted(start: Matrix, vectors: Matrix, labels: list[Label], rows: list[Row]) -> Matrix:
+def _refitted(start: Matrix, vectors: Matrix, labels: Sequence[Label], rows: list[Row]) -> Matrix:
     """A softmax head near `start`, fitted to the rows with a clear label.
 
     Tuning saw rare emotions more often than they occur. This brings back each set's own shares.
@@ -151,15 +152,15 @@ def _feeling_head(data: Path, teacher: Teacher) -> Matrix:
 def main(data: Path, work: Path) -> None:
     teacher = Teacher(work)
     head = np.hstack([_feeling_head(data, teacher), _topic_head(data, teacher)], dtype=np.float32)
-    for path, metadata, arrays in [
-        (neural.ADAPTER, {"encoder": ENCODER}, teacher.adapter),
-        (neural.HEAD, {"topic_threshold": _TOPIC_THRESHOLD}, {"head": head[:-1], "bias": head[-1]}),
+    for path, (name, value), arrays in [
+        (neural.ADAPTER, ("encoder", ENCODER), teacher.adapter),
+        (neural.HEAD, ("topic_threshold", _TOPIC_THRESHOLD), {"head": head[:-1], "bias": head[-1]}),
     ]:
         save_arrays(
             path,
             kind=neural.KIND,
             version=neural.FORMAT_VERSION,
-            metadata={**metadata, "licence": "CC-BY-SA-4.0"},
+            metadata={name: value, "licence": "CC-BY-SA-4.0"},
             arrays=arrays,
         )
 
