@@ -60,11 +60,16 @@ class Frontend:
     def __setstate__(self, settings: Settings) -> None:
         self._prepare(settings)
 
-    def warm_up(self, *langs: str) -> None:
-        """Load languages now rather than at their first sentence: by default, the expected one."""
+    def warm_up(self, *langs: str, spacy: bool = True) -> None:
+        """Load languages now rather than at their first sentence: by default, the expected one.
+
+        Without `spacy`, that is left until a text needs it, which saves a second now.
+        """
         chain = self._chain
         for lang in langs or [chain.fallback_lang if chain.lang == "auto" else chain.lang]:
             self._classifying.process(self.languages.sentences(["Ready, set: it's on."], lang))
+            if spacy:
+                self.languages.warm_up(lang)
 
     def ssml(self, text: str) -> str:
         """One SSML document, or an error if that is over the dialect's limit."""

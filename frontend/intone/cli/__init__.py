@@ -11,6 +11,7 @@ from importlib import import_module
 
 import click
 
+from intone import spacy_import
 from intone_lexica.errors import IntoneError
 
 # Each is `intone.cli.<name>.<name>`, imported only when it runs, so that help is instant.
@@ -99,6 +100,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # The chain makes no cycles, and looking for them takes a fifth of spaCy's import.
     gc.set_threshold(100_000)
+    spacy_import.without_torch = True
     logging.basicConfig(format="intone: %(message)s")
     try:
         status = commands.main(prog_name="intone", standalone_mode=False)

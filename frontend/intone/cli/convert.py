@@ -95,7 +95,7 @@ def _into_one(
             click.get_current_context().exit(1)
 
     if form.stream or frontend.settings.lines:
-        frontend.warm_up()  # while the first text is still on its way
+        frontend.warm_up(spacy=False)  # while the first text is still on its way
     with _opened(output, form.stream) as file:
         conversion.write(files, file, report if len(files) > 1 else None)
     return not failures
