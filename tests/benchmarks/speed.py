@@ -4,6 +4,7 @@ python -m tests.benchmarks.speed $NLTK_DATA [PART...]
 """
 
 import asyncio
+import io
 import logging
 import os
 import random
@@ -13,6 +14,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
@@ -20,11 +22,17 @@ from time import perf_counter
 from intone import Frontend
 from intone.registry import installed
 from intone.words.tokenizer import tokenizer_for
+from intone.write.conversion import Conversion, Format
+from intone_lexica import LANGUAGES
+from intone_plugins.writers.analysis import json_lines
 from tests.benchmarks import baseline, texts
+from tests.readers.books import epub
 
 INTONE = [str(Path(sys.executable).with_name("intone"))]
 BASELINE = [sys.executable, baseline.__file__]
 ROUNDS = 5
+# Any book has shapes of text that only spaCy can split, so its import is part of the start-up.
+NEEDS_SPACY = b"We sailed N.N.E.--or'twas so?"
 
 
 @contextmanager
@@ -65,12 +73,6 @@ def started(spoken="en", **options):
     return frontend
 
 
-def words_a_second(text, spoken="en", **options):
-    frontend = started(spoken, **options)
-    convert = (lambda t: list(frontend.requests(t))) if frontend.writer.limited else frontend.ssml
-    return len(text.split()) / seconds(convert, text)
-
-
 def book(nltk_data):
     return beside_baseline("A book", texts.book(nltk_data))
 
@@ -81,43 +83,83 @@ def other_book(nltk_data):
 
 def beside_baseline(title, text):
     words, data = len(text.split()), text.encode()
-
-    def command(line):
-        return lambda: words / (seconds(run, line, data) - seconds(run, line, b"Hello there."))
-
     with one_core():
-        theirs, ours, their_command, our_command = medians(
+        theirs, ours, their_command, our_command, their_start, our_start = medians(
             ROUNDS,
-            lambda: words / seconds(baseline.Baseline().ssml, text),
-            lambda: words_a_second(text),
-            command(BASELINE),
-            command(INTONE),
+            lambda: seconds(baseline.Baseline().ssml, text),
+            lambda: seconds(started().ssml, text),
+            lambda: seconds(run, BASELINE, data),
+            lambda: seconds(run, INTONE, data),
+            lambda: seconds(run, BASELINE, NEEDS_SPACY),
+            lambda: seconds(run, INTONE, NEEDS_SPACY),
         )
-    for name, rate, other in (("library", ours, theirs), ("CLI", our_command, their_command)):
-        yield f"{title}, {name}", f"{rate / other:.1f}x: {rate:,.0f} words/s against {other:,.0f}"
+    for name, own, other in (
+        ("library", ours, theirs),
+        ("command, start-up aside", our_command - our_start, their_command - their_start),
+        ("command, from start to exit", our_command, their_command),
+    ):
+        rates = f"{words / own:,.0f} words/s against {words / other:,.0f}"
+        yield f"{title}, {name}", f"{other / own:.1f}x: {rates}"
+
+
+def beside_the_book(nltk_data, cases):
+    """The cases come from `as_file`."""
+
+    def words_a_second(path, words, spoken="en", to=None, **options):
+        conversion = Conversion(started(spoken, **options), Format(to))
+        return words / seconds(conversion.write, [path], io.BytesIO())
+
+    text = texts.book(nltk_data)
+    measurements = []
+    with tempfile.TemporaryDirectory() as folder, one_core():
+        for name, content, words, options in [as_file("book.txt", text), *cases.values()]:
+            path = Path(folder, name)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+            measurements.append(partial(words_a_second, path, words, **options))
+        plain, *rates = medians(3, *measurements)
+    for name, rate in zip(cases, rates, strict=True):
+        yield name, f"{rate / plain:.0%} of the book's words a second"
+
+
+def as_file(name, text, made=None, **options):
+    """A text in a file of that name, or what was `made` of it, to convert with those options."""
+    return name, made or text, len(text.split()), options
+
+
+def readers(nltk_data):
+    text = texts.book(nltk_data)
+    chapters = texts.as_chapters(text)
+    analysis = "".join(json_lines(Frontend().batches(text)))
+    files = {
+        "Chat Markdown": ("chat.md", texts.as_markdown(text)),
+        "Dense chat Markdown": ("dense.md", texts.as_dense_chat(text)),
+        "HTML": ("book.html", "".join(chapters.values())),
+        "EPUB": ("book.epub", epub(chapters, [(name, name) for name in chapters]).getvalue()),
+        "A saved analysis": ("book.jsonl", analysis),
+    }
+    cases = {title: as_file(name, text, made) for title, (name, made) in files.items()}
+    return beside_the_book(nltk_data, cases)
 
 
 def variants(nltk_data):
-    text = texts.book(nltk_data)
+    case = partial(as_file, "book.txt", texts.book(nltk_data))
+    dialects = [name for name in installed().names("dialect") if name != "w3c"]
     cases = {
-        **{
-            f"Debates in `{lang}`": (texts.debates(nltk_data, lang), {"spoken": lang})
-            for lang in ("en", "de", "el", "es", "pt")
-        },
-        "Markdown": (texts.as_markdown(text), {"from_": "markdown"}),
-        **{f"`{name}`": (text, {"dialect": name}) for name in installed().names("dialect")},
-        **{f"`{name}`": (text, {"classifier": name}) for name in ("arnr", "nec")},
-        "`--task domain`": (text, {"task": "domain"}),
+        "`--spell-out`": case(spell_out=True),
+        "`--to jsonl`": case(to="jsonl"),
+        **{f"`--dialect {name}`": case(dialect=name) for name in dialects},
+        **{f"`--classifier {name}`": case(classifier=name) for name in ("arnr", "nec")},
+        "`--task domain`": case(task="domain"),
     }
-    del cases["`w3c`"]
-    with one_core():
-        plain, *rates = medians(
-            3,
-            lambda: words_a_second(text),
-            *(lambda t=t, o=options: words_a_second(t, **o) for t, options in cases.values()),
-        )
-    for name, rate in zip(cases, rates, strict=True):
-        yield name, f"{rate / plain:.0%} of the book's words a second"
+    return beside_the_book(nltk_data, cases)
+
+
+def languages(nltk_data):
+    cases = {
+        f"Debates in `{lang}`": as_file(f"{lang}.txt", texts.debates(nltk_data, lang), spoken=lang)
+        for lang in LANGUAGES
+    }
+    return beside_the_book(nltk_data, cases)
 
 
 def latency(nltk_data):
@@ -158,16 +200,19 @@ def feeding(nltk_data):
 
 
 def start_up(nltk_data):
-    theirs, ours, helping, looking_up = medians(
-        3 * ROUNDS,
-        lambda: seconds(run, BASELINE, b"Hello there.\n"),
-        lambda: seconds(run, INTONE, b"Hello there.\n"),
+    sentences = Frontend().analyze(texts.other_book(nltk_data)).sentences
+    lines = [f"{each.text}\n".encode() for each in random.Random(0).sample(sentences, 20)]
+    taken = [(seconds(run, BASELINE, line), seconds(run, INTONE, line)) for line in lines]
+    theirs, ours = map(median, zip(*taken, strict=True))
+    slowest = max(own for _, own in taken)
+    yield (
+        "One line through a pipe, median of 20 lines",
+        f"{ours / theirs:.2f}x: {ours:.2f} s against {theirs:.2f}; the slowest {slowest:.2f} s",
+    )
+    helping, looking_up = medians(
+        ROUNDS,
         lambda: seconds(run, [*INTONE, "--help"]),
         lambda: seconds(run, [*INTONE, "lexicon", "lookup", "--lang", "en", "happy"]),
-    )
-    yield (
-        "`echo Hello there. \\| intone`",
-        f"{ours / theirs:.2f}x: {ours:.2f} s against {theirs:.2f}",
     )
     yield "`intone --help`", f"{helping:.2f} s"
     yield "`intone lexicon lookup`", f"{looking_up:.2f} s"
@@ -201,9 +246,9 @@ def memory(nltk_data):
         for name, make in inputs.items():
             path.write_text(make(), "utf-8")
             # Invented words are in no language, and would be passed through unrated.
-            options = ["--lang", "en"] if "distinct" in name else []
+            flags = ["--lang", "en"] if "distinct" in name else []
             start = perf_counter()
-            peak = subprocess.check_output([sys.executable, "-c", _PEAK, *INTONE, *options, path])
+            peak = subprocess.check_output([sys.executable, "-c", _PEAK, *INTONE, *flags, path])
             yield f"Peak memory, {name}", f"{float(peak):.0f} MB, in {perf_counter() - start:.1f} s"
 
 
@@ -237,7 +282,11 @@ def jobs(nltk_data):
 
 
 PARTS = {
-    f.__name__: f for f in (book, other_book, variants, latency, feeding, start_up, memory, jobs)
+    part.__name__: part
+    for part in (
+        *(book, other_book, readers, variants, languages),
+        *(latency, feeding, start_up, memory, jobs),
+    )
 }
 
 

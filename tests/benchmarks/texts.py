@@ -1,5 +1,6 @@
 """Long texts that do not repeat, from NLTK's corpora."""
 
+import html
 import random
 import re
 
@@ -59,6 +60,35 @@ def as_markdown(text):
             block = "- " + re.sub(r"(?<=[a-z]{3}[.!?]) ", "\n- ", block)
         blocks.append(block)
     return "\n\n".join(blocks)
+
+
+def as_dense_chat(text):
+    """A list item for every other sentence, and a marker every twelve words or so."""
+    chance = random.Random(0)
+    markers = ["**{}**"] * 5 + ["*{}*", "`{}`", "`{}`", "[{}](https://example.org/a)", "{} 🎉"]
+    blocks = []
+    for paragraph in re.sub(r"[*_`]", "", text).split("\n\n"):
+        block = " ".join(
+            chance.choice(markers).format(word)
+            if word.isalpha() and chance.random() < 0.1
+            else word
+            for word in paragraph.split()
+        )
+        if block.count(" ") < 6:
+            block = "### " + block
+        elif chance.random() < 0.5:
+            block = "- " + re.sub(r"(?<=[a-z]{3}[.!?]) ", "\n- ", block)
+        blocks.append(block)
+    return "\n\n".join(blocks)
+
+
+def as_chapters(text, size=60):
+    """Bodies of HTML, with emphasis on a word in 200 and every title marked up."""
+    marked = re.sub(r"\bMrs?\.", r'<abbr class="title">\g<0></abbr>', html.escape(text, False))
+    marked = re.sub(r"\b(?:very|never)\b", r"<em>\g<0></em>", marked)
+    paragraphs = [f"<p>{paragraph}</p>\n" for paragraph in marked.split("\n\n")]
+    starts = range(0, len(paragraphs), size)
+    return {f"{at}.xhtml": "".join(paragraphs[at : at + size]) for at in starts}
 
 
 def pieces(text, size=4):
