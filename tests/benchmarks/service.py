@@ -47,7 +47,7 @@ def sentences(data):
     return ordered
 
 
-def first_sound(data, rounds=15):
+def first_sound(data, rounds=7):
     """Median milliseconds to the first kilobyte of sound, by route and number of sentences."""
     import httpx2
 
@@ -110,7 +110,8 @@ async def _crowd(url, texts, seconds, clients):
     import aiohttp
 
     library, counts = Frontend(), Counter(errors=0)
-    library.analyze(texts[0])
+    # Whatever it loads late would stall these clients until the server closed their connections.
+    library.analyze_many(texts[:3000])
     deadline = time.monotonic() + seconds
 
     async def client(seed):

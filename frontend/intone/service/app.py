@@ -57,7 +57,8 @@ class _Revalidated(StaticFiles):
 
 def _body(model: type[BaseModel], *other_types: str) -> dict[str, Any]:
     """OpenAPI for a route that reads its own body, which it does to bound it."""
-    content = {JSON: {"schema": model.model_json_schema()}} | {each: {} for each in other_types}
+    content: dict[str, Any] = {each: {} for each in other_types}
+    content[JSON] = {"schema": model.model_json_schema()}
     return {"requestBody": {"required": True, "content": content}}
 
 

@@ -18,7 +18,6 @@ _SIBLINGS = 64
 # About a millisecond of work. Handing less to a thread costs more than doing it.
 _INLINE_CHARACTERS = 1_000
 _QUICK_CLASSIFIERS = (None, "maxent", "arnr", "nec")
-_NEEDS_SPACY = "a/b@c=d"  # a shape that no shipped table holds
 
 _Promise = asyncio.Future[list[Sentence] | None]
 
@@ -105,7 +104,6 @@ def _warmed(frontend: Frontend) -> Frontend:
         # A model need not know every language. Whoever asks for that one is told.
         with suppress(IntoneError):
             frontend.warm_up(lang)
-            frontend.with_options(lang=lang, from_="text").analyze(_NEEDS_SPACY)
     with suppress(IntoneError):
         frontend.with_options(lang="auto", from_="text").analyze("This loads the detector.")
     return frontend
