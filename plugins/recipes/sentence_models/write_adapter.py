@@ -45,8 +45,8 @@ Label = tuple[float, ...] | None
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-_RATED_WEIGHTS = (0.6, 0.72, 1.0)
-_FELT_WEIGHTS = (0.55, 0.43, 0.15)
+_RATED_WEIGHTS = (0.6, 0.92, 1.0)
+_FELT_WEIGHTS = (0.55, 0.23, 0.15)
 _REFITTING_MIX = {
     "alm-tales": 8000,
     "goemotions": 8000,
