@@ -34,7 +34,7 @@ def test_a_bad_file_is_reported_and_does_not_stop_the_rest(intone, files):
     Path("bad.docx").write_bytes(b"PK\x03\x04")
     result = intone("bad.docx", *files[:2], "-o", "out/deep", "--to", "jsonl")
     assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
-    assert "bad.docx is a Word" in result.err
+    assert "bad.docx: it is damaged, or not a Word file" in result.err
     assert contents("out/deep") == {
         "glad.jsonl": intone("glad.txt", "--to", "jsonl").out,
         "list.jsonl": intone("list.md", "--to", "jsonl").out,

@@ -1,9 +1,8 @@
 """The main options, for every command that takes some of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -158,16 +157,6 @@ class Options:
         from intone.frontend import Frontend
 
         return Frontend(**self.given | fixed)
-
-    def inputs(
-        self, frontend: "Frontend", files: Sequence[str | Path]
-    ) -> Iterator[tuple["Frontend", Iterator[str]]]:
-        from intone.read.inputs import open_input
-        from intone.read.pieces import STDIN
-
-        for path in files or [STDIN]:
-            with open_input(path, frontend.settings, encoding=self.encoding) as source:
-                yield frontend.with_options(from_=source.reader), iter(source.pieces)
 
 
 def _read_config(

@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from intone.read.pieces import STDIN as STDIN
 from intone.read.pieces import Readable, input_name, lookahead_of, opened, pieces_of
 from intone.read.readers import AUTO, reader_for, reader_kind
 from intone.settings import Settings
