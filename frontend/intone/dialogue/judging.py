@@ -25,7 +25,7 @@ class _Piece(NamedTuple):
 def judge(
     sentences: Sequence[Sentence],
     divided: Sequence[Divided],
-    tokenize: Callable[[Sequence[Sentence]], list[Sentence]],
+    tokenize: Callable[[Sequence[Sentence]], None],
     classify: Callable[[Sequence[Sentence]], None],
 ) -> None:
     """Classify sentences in one batch, in which pieces stand in for those with several parts."""

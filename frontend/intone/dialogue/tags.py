@@ -1,6 +1,6 @@
 """Reads a speech tag, such as `she said angrily`, for its manner and emotion."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ _SLACK = 2  # other words that a phrase may hold, as in "in a very low voice"
 _LONGEST_SUBJECT = 6  # words before the verb of a tag that follows its speech
 _LONGEST_LEAD = 6  # letters of a word such as "very" or "her" before a phrase
 _LONGEST_VERBLESS = 8
+_MANNERS: dict[str, Manner] = {each: each for each in MANNERS}
+_EMOTIONS: dict[str, Emotion] = {each: each for each in EMOTIONS}
 
 
 class SpeechTag(NamedTuple):
@@ -38,9 +40,12 @@ def tag_before(narration: str, habits: Habits) -> SpeechTag:
 def gesture_in(narration: str, habits: Habits) -> SpeechTag:
     """What a sentence such as `She lowered her voice.` says of the speech after it."""
     words = words_of(narration[-_REACH:])
-    places = (at for at, word in enumerate(words) if word in habits.gestures)
-    kept = [at for at in places if not _is_negated(words, at, habits)]
-    cues = [cue for at in kept for cue in _phrase_at(words, at, habits.gestures)]
+    cues = [
+        cue
+        for at in _places(words, habits.gestures)
+        if not _is_negated(words, at, habits)
+        for cue in _phrase_at(words, at, habits.gestures)
+    ]
     return _tag(-1, cues) if cues else NO_TAG
 
 
@@ -51,8 +56,8 @@ def _first(narration: str, habits: Habits) -> SpeechTag:
         del words[0]
     verbs = [
         at
-        for at, word in enumerate(words)
-        if word in habits.verbs and (at <= _LONGEST_SUBJECT or _ends_apposition(words, at, habits))
+        for at in _places(words, habits.verbs)
+        if at <= _LONGEST_SUBJECT or _ends_apposition(words, at, habits)
     ]
     if not verbs:
         return _verbless(words, habits)
@@ -64,7 +69,7 @@ def _first(narration: str, habits: Habits) -> SpeechTag:
 @lru_cache(maxsize=1024)
 def _last(narration: str, habits: Habits) -> SpeechTag:
     words = words_of(narration)
-    verbs = [at for at, word in enumerate(words) if word in habits.verbs]
+    verbs = _places(words, habits.verbs)
     if not verbs:
         return _verbless(words, habits)
     cuts = (at for at in range(verbs[-1], -1, -1) if _parts_clauses(words[at], habits))
@@ -72,6 +77,10 @@ def _last(narration: str, habits: Habits) -> SpeechTag:
     verb = next(at for at in verbs if at >= start)
     tag = _read(words[start : _end_of_tag(words, verbs[-1], habits)], verb - start, habits)
     return tag._replace(verb_at=verb)
+
+
+def _places(words: Sequence[str], listed: Container[str]) -> list[int]:
+    return [at for at, word in enumerate(words) if word in listed]
 
 
 def _ends_apposition(words: Sequence[str], verb: int, habits: Habits) -> bool:
@@ -85,10 +94,9 @@ def _parts_clauses(word: str, habits: Habits) -> bool:
 
 
 def _end_of_tag(words: Sequence[str], verb: int, habits: Habits) -> int:
-    for at in range(verb + 1, len(words)):
+    for at, word in enumerate(words[verb + 1 :], verb + 1):
         # "slowly and sadly" is still the tag.
-        goes_on = words[at] in habits.joins and _is_lone_phrase(words, at + 1, habits)
-        if _parts_clauses(words[at], habits) and not goes_on:
+        if word in _STOPS or (word in habits.joins and not _is_lone_phrase(words, at + 1, habits)):
             return at
     return len(words)
 
@@ -137,6 +145,7 @@ def _phrase_at(words: Sequence[str], at: int, phrases: Phrases) -> list[str]:
 
 
 def _tag(verb: int, cues: Sequence[str]) -> SpeechTag:
-    manners = [each for cue in cues for each in MANNERS if each == cue]
-    emotions = [each for cue in cues for each in EMOTIONS if each == cue]
-    return SpeechTag(verb, manners[0] if manners else None, emotions[0] if emotions else None)
+    manner = emotion = None
+    for cue in cues:
+        manner, emotion = manner or _MANNERS.get(cue), emotion or _EMOTIONS.get(cue)
+    return SpeechTag(verb, manner, emotion)

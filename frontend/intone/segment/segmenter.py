@@ -150,15 +150,16 @@ class Segmenter:
         limit = self._start + LONGEST_SENTENCE
         gap = _SPACE.match(self._text, self._start, limit)
         assert gap is not None
+        end = gap.end()
         if gap[0] != " " and (ended := line_ends(gap[0])):
             self._after_line_end = True
             if ended > 1:
                 self._follows = stronger(
                     self._follows, "heading" if self._maybe_heading else "paragraph"
                 )
-        if gap.end() == len(self._text) < limit and not final:
+        if end == len(self._text) < limit and not final:
             return False
-        self._start = self._scanned = gap.end()
+        self._start = self._scanned = end
         return True
 
     def _find_end(self, start: int, limit: int, final: bool) -> int | None:
@@ -230,7 +231,7 @@ class Segmenter:
         if self._atomic and self._atomic[0][0] < base + end:
             while self._atomic and self._atomic[0][1] <= base + end:
                 self._atomic.popleft()
-        elif not written[0].isalnum():
+        elif not (written[0].isalnum() or written[1:2].isalnum()):
             if follows != "clause" and is_scene_break(written):
                 self._follows = stronger(follows, "scene")
                 return None

@@ -5,6 +5,7 @@ is the same whenever it is reached, which makes a stream split as the whole text
 """
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
 from intone.segment.characters import is_scene_break
@@ -51,6 +52,7 @@ def _obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) ->
     return _is_plain(word.lower(), rules) or None
 
 
+@lru_cache(maxsize=64)
 def line_ends(gap: str) -> int:
     """How many lines end in a run of white space. Two make a paragraph."""
     return max(gap.count("\n"), gap.count("\r")) + 2 * gap.count("\u2029")

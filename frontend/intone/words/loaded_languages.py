@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from threading import Lock
 
 from intone.data import Sentence
@@ -15,7 +17,7 @@ from intone.segment.language_tracking import DetectingTracker, LanguageTracker
 from intone.segment.splitting_rules import SplittingRules, merged
 from intone.settings import Settings
 from intone.words.tokenizer import tokenizer_for
-from intone.words.word_table import WordTable, table_of
+from intone.words.word_table import WordTable
 from intone_lexica import Lexicon
 from intone_lexica.errors import IntoneError
 
@@ -103,19 +105,15 @@ class LoadedLanguages:
         rules = self.language(code).splitting if self.knows(code) else self._any_rules
         return LanguageTracker(lang, rules, abbreviations, lambda: self.usable)
 
-    def tokenize(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Give sentences their words. Returns those that have text in a known language."""
-        by_tag: dict[str, list[Sentence]] = {}
-        for sentence in sentences:
-            by_tag.setdefault(sentence.lang, []).append(sentence)
-        for tag, group in by_tag.items():
+    def tokenize(self, sentences: Sequence[Sentence]) -> None:
+        """Give sentences their words."""
+        for tag, group in groupby(sentences, attrgetter("lang")):
             code = primary_code(tag).lower()
             if self.knows(code):
-                self._table(code).tokenize(group)
+                self._table(code).tokenize(list(group))
             else:
                 for sentence in group:
                     sentence.words = ()
-        return [sentence for sentence in sentences if table_of(sentence)]
 
     def sentences(
         self, texts: Iterable[str], lang: str = "auto", fallback: str = "en"

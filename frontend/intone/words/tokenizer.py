@@ -167,13 +167,14 @@ class SpacyTokenizer:
     def shape(self, chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Text as written and stand-ins by turns, and the pieces that those stand for."""
         parts = self._split_at_pieces(chunk)
-        pieces = []
-        for at in range(len(parts) - 2, 0, -2):
+        pieces: tuple[str, ...] = ()
+        at = len(parts)
+        while (at := at - 2) > 0:
             piece = parts[at]
             if piece in self._cases_with and any(map(chunk.__contains__, self._cases_with[piece])):
                 parts[at - 1 : at + 2] = ["".join(parts[at - 1 : at + 2])]
                 continue
-            pieces.append(piece)
+            pieces = (piece, *pieces)
             if not piece.isalpha():
                 is_icon = piece in self.answers.icons
                 digits = "2" * min(len(piece), _LONGEST_NUMBER)
@@ -181,7 +182,7 @@ class SpacyTokenizer:
             else:
                 lower, title, upper = self._own_stand_ins if piece[0] > "ÿ" else _STAND_INS
                 parts[at] = lower if piece[0].islower() else upper if piece.isupper() else title
-        return tuple(parts), tuple(pieces[::-1])
+        return tuple(parts), pieces
 
     def _template(self, shape: tuple[str, ...]) -> str:
         """The tokens between spaces, with %s for each stand-in. Empty if spaCy cuts one."""
