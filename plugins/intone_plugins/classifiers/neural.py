@@ -1,5 +1,6 @@
 """The neural classifier: slower than the default, and more often right."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,6 +25,20 @@ INTENSITY, URGENCY, TOPIC = 13, 14, slice(15, 22)
 _SIDES = np.eye(3)[[{"neutral": 1, "surprise": 1, "joy": 2}.get(name, 0) for name in EMOTIONS]]
 # The default model knows slang, emoticons and shouting, which the encoder hardly saw.
 _DEFAULT_SHARE = 0.25
+# What is left of a person around the X, and would tell "o seu marido" from "a sua mulher".
+_AROUND_PEOPLE = {
+    "es": re.compile(r"\b[Ss]us? (?=X\b)"),
+    "pt": re.compile(r"\b(?:(?:X )?(?:[Ss]eus?|[Ss]uas?)|X d[eoa]s?) (?=X\b)"),
+}
+
+
+def _shown(sentences: Sequence[Sentence]) -> list[str]:
+    """A name says what a sentence is about, but must not say how it feels."""
+    patterns = (_AROUND_PEOPLE.get(each.lang.partition("-")[0].lower()) for each in sentences)
+    return [
+        pattern.sub("", text) if pattern else text
+        for pattern, text in zip(patterns, anonymous_texts(sentences), strict=True)
+    ]
 
 
 class Neural:
@@ -51,8 +66,7 @@ class Neural:
     def predict(self, sentences: Sequence[Sentence]) -> list[Prediction]:
         if self.task == "domain":
             return topic_predictions(self.topic_shares(sentences), self._topic_threshold)
-        # A name says what a sentence is about, but must not say how it feels.
-        outputs = self._outputs(anonymous_texts(sentences))
+        outputs = self._outputs(_shown(sentences))
         emotions = rate.softmax(outputs[:, EMOTION])
         feelings = np.column_stack(
             [
