@@ -42,7 +42,7 @@ def check_installed(source, folder):
 def test_a_built_wheel(tmp_path):
     pip("wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
-    assert wheel.stat().st_size < 40_000_000
+    assert wheel.stat().st_size < 30_000_000
     with zipfile.ZipFile(wheel) as archive:
         assert not [name for name in archive.namelist() if "recipes" in name]
     check_installed(wheel, tmp_path / "site")

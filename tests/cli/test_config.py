@@ -111,7 +111,7 @@ def test_every_option_of_every_command_may_stand_in_the_file():
     ("content", "message"),
     [
         ("expresiveness = 1", "unknown key 'expresiveness' (the nearest is 'expressiveness')"),
-        ("form = 'text'", "unknown key 'form' (the nearest is 'from')"),
+        ("fromm = 'text'", "unknown key 'fromm' (the nearest is 'from')"),
         ("[serve]\nprot = 1", "[serve]: unknown key 'prot' (the nearest is 'port')"),
         ("[pauses]\nparagraf = 1", "pauses: unknown key 'paragraf' (the nearest is 'paragraph')"),
         ("[words]\na = { valance = 1 }", "(the nearest is 'valence')"),

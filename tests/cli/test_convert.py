@@ -79,7 +79,7 @@ def test_several_files_are_one_document_and_a_bad_one_is_only_reported(intone):
         (["a.pdf"], "a.pdf is a PDF file"),
         (["a.jsonl"], "a.jsonl: line 2 is not JSON"),
         (["--lang", "xx"], "unknown language 'xx'"),
-        (["--from", "html"], "unknown reader 'html' (known: jsonl, markdown, ssml, text)"),
+        (["--from", "pdf"], "unknown reader 'pdf' (known: docx, epub, html, jsonl, markdown"),
         (["--expressiveness", "nan"], "expressiveness must be a number from 0 to 2, not nan"),
         (["--max-bytes", "0"], "max_bytes must be a whole number"),
         (["--urls", "read"], "unknown urls 'read' (known: host, keep, skip)"),

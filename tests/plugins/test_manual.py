@@ -66,10 +66,9 @@ def test_a_scikit_learn_pipeline_trains_saves_and_is_known_by_its_file(site, tmp
 
 @pytest.mark.parametrize("classifier", ["maxent", "arnr", "nec"])
 def test_a_sixth_language_comes_from_a_plugin_alone(site, classifier):
-    with pytest.raises(IntoneError, match="unknown language 'it'"):
-        Frontend(lang="it")
-    site.install("italian", BLOCKS["italian"])
     text = "Questa è una giornata meravigliosa! Il dott. Rossi è qui. Che cosa terribile!"
+    assert "<prosody" not in Frontend(lang="it").ssml(text)
+    site.install("italian", BLOCKS["italian"])
     found = Frontend(lang="it", classifier=classifier).analyze(text).sentences
     assert [(each.text, each.label) for each in found] == [
         ("Questa è una giornata meravigliosa!", "positive"),
@@ -160,8 +159,8 @@ def test_a_writer(site):
 
 def test_a_dialect(site):
     site.install("kiosk", BLOCKS["kiosk"])
-    ssml = Frontend(dialect="kiosk").ssml("What a wonderful, lovely day!")
-    assert re.search(r'<s><prosody rate="1\d\d%">What', ssml)
+    ssml = Frontend(dialect="kiosk").ssml("I am so sad and lonely.")
+    assert re.search(r'<s><prosody rate="[89]\d%">I am', ssml)
     assert "<p>" not in ssml
 
 

@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import sys
-from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -40,8 +39,7 @@ class _Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
-            # The reader has all it wants. What is left in the buffer must not fail again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()  # the reader has all it wants
             return None
         return result
 
@@ -83,6 +81,11 @@ def complaint(error: Exception) -> str:
     return "intone: " + " ".join(message.splitlines())
 
 
+def _discard_output() -> None:
+    """What is left in the buffer must not fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _stop(number: int, frame: object) -> None:
     """Leave as an exception does, so that temporary files and workers are cleared away."""
     signal.signal(number, signal.SIG_IGN)  # a second one must not cut that short
@@ -110,8 +113,10 @@ def main() -> None:
     except (click.ClickException, IntoneError, OSError) as error:
         click.echo(complaint(error), err=True)
         status = getattr(error, "exit_code", 1)
-        with suppress(OSError):
-            sys.stdout.close()  # what it could not write must not fail again at exit
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_output()
     except (click.Abort, KeyboardInterrupt):
         status = 130
     gc.freeze()  # nor is it worth looking for them on the way out
