@@ -24,7 +24,7 @@ INTENSITY, URGENCY, TOPIC = 13, 14, slice(15, 22)
 # Each emotion's polarity. The emotions and the polarity head together judge better than either.
 _SIDES = np.eye(3)[[{"neutral": 1, "surprise": 1, "joy": 2}.get(name, 0) for name in EMOTIONS]]
 # The default model knows slang, emoticons and shouting, which the encoder hardly saw.
-_DEFAULT_SHARE = 0.25
+_DEFAULT_SHARE = 0.4
 # What is left of a person around the X, and would tell "o seu marido" from "a sua mulher".
 _AROUND_PEOPLE = {
     "es": re.compile(r"\b[Ss]us? (?=X\b)"),
