@@ -1,3 +1,4 @@
+import os
 import random
 import subprocess
 import sys
@@ -71,3 +72,31 @@ def test_ordinary_lines_import_nothing_heavy():
     output = subprocess.check_output([sys.executable, "-c", program, ORDINARY], text=True)
     languages, heavy = output.splitlines()
     assert (set(languages.split()), heavy) == (set(LANGUAGES), "")
+
+
+NEW_SHAPE = "a/b@c=d"
+
+
+@pytest.mark.parametrize("keywords, is_loaded", [("", True), ("spacy=False", False)])
+def test_warming_up_loads_spacy(keywords, is_loaded):
+    program = f"import intone, sys; intone.Frontend().warm_up({keywords}); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert ("spacy" in modules) == is_loaded
+
+
+@pytest.mark.parametrize(
+    "arguments, imports_torch",
+    [
+        (["-m", "intone", "a.txt"], False),
+        (["-m", "intone", "a.txt", "b.txt", "--jobs", "2", "-o", "out"], False),
+        (["-c", f"import intone; intone.Frontend().ssml({NEW_SHAPE!r})"], True),
+    ],
+)
+def test_only_the_command_keeps_torch_from_spacy(tmp_path, arguments, imports_torch):
+    (tmp_path / "torch.py").write_text("open('imported', 'w').close(); raise ImportError")
+    for name in "a.txt", "b.txt":
+        (tmp_path / name).write_text(NEW_SHAPE)
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    environment = {**os.environ, "PYTHONPATH": path}
+    subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "imported").exists() == imports_torch

@@ -135,13 +135,8 @@ class Scanner:
         return events
 
     def _triggers(self, markers: str, conditions: str = "") -> re.Pattern[str]:
-        """Starts with one class of characters, which is what `re` searches fastest."""
-        characters = re.escape(markers + "\x1b" + "*" * self._skips_actions)
-        characters += (_PICTURES + _SELECTORS) * self._skips_emoji
-        if self._finds_addresses:
-            characters += ":."
-            conditions += r"(?:(?<![:.])|(?<=www\.)|(?=//)(?<=:))"
-        return compiled(f"[{characters}]{conditions}")
+        markers += "\x1b" + "*" * self._skips_actions
+        return _trigger_pattern(markers, conditions, self._skips_emoji, self._finds_addresses)
 
     def _reached(self, index: int) -> None:
         """No trigger is left before this index."""
@@ -291,6 +286,18 @@ class Scanner:
         if host is None and len(address) == end - start:
             return self._replace(end, end)
         return self._replace(start, end, host[1] if host else address)
+
+
+@cache
+def _trigger_pattern(
+    markers: str, conditions: str, finds_emoji: bool, finds_addresses: bool
+) -> re.Pattern[str]:
+    """Starts with one class of characters, which is what `re` searches fastest."""
+    characters = re.escape(markers) + (_PICTURES + _SELECTORS) * finds_emoji
+    if finds_addresses:
+        characters += ":."
+        conditions += r"(?:(?<![:.])|(?<=www\.)|(?=//)(?<=:))"
+    return re.compile(f"[{characters}]{conditions}")
 
 
 def _without_punctuation(address: str) -> str:
