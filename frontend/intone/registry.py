@@ -86,7 +86,7 @@ class Registry:
 
     def get(self, kind: str, name: str) -> Callable[..., Any]:
         """The factory of that name, or an error that lists the known ones."""
-        matches = [entry for entry in self.entries if (entry.kind, entry.name) == (kind, name)]
+        matches = [entry for entry in self.entries if entry.name == name and entry.kind == kind]
         if not matches:
             known = ", ".join(self.names(kind)) or "none"
             raise IntoneError(
