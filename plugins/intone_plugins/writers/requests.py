@@ -34,7 +34,7 @@ class _Size(NamedTuple):
     line: float = 0  # bytes of the whole request
 
     def plus(self, other: "_Size") -> "_Size":
-        return self._make(map(add, self, other))
+        return _Size(*map(add, self, other))
 
 
 class RequestWriter(Writer):
