@@ -15,16 +15,16 @@ from intone.rate.vocabulary import RARE, SHARED_ENTRIES, STATED, rating_terms
 
 from .lessons import OUTPUTS
 from .student_rows import Encoded
-from .student_words import Words
+from .student_words import RATING_GAIN, Words
 from .word_features import SPACY
 
-UNIT = 24  # the stored value of a word's vector that stands for 1
+UNIT = 40  # the stored value of a word's vector that stands for 1
 _LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
-_FEATURES_KEPT = 0.85
+_FEATURES_KEPT = 0.8
 # How often a word is shown by its rating alone, as a rare one and as one that the user rated.
-_AS_RARE, _AS_STATED = 0.07, 0.02
+_AS_RARE, _AS_STATED = 0.1, 0.02
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,12 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:
         super().__init__()
         self.words = WordLayers(words, counts, WIDTH)
+        self.terms = {
+            code: torch.from_numpy(rating_terms(own.features[:, -3:] / RATING_GAIN)).float()
+            for code, own in words.items()
+        }
         self.shared_entries = nn.Parameter(0.1 * torch.randn(len(SHARED_ENTRIES), WIDTH))
-        self.from_rating = nn.Parameter(0.2 * torch.randn(1, 6, WIDTH).repeat(2, 1, 1))
+        self.from_rating = nn.Parameter(0.7 * torch.randn(1, 6, WIDTH).repeat(2, 1, 1))
         self.negation = nn.Parameter(0.3 * torch.eye(WIDTH))
         self.memory = nn.Parameter(0.1 * torch.randn(REMEMBERED, WIDTH))
         self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
@@ -111,6 +115,10 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         self.output = nn.Linear(_HIDDEN, OUTPUTS)
         # The sets of each language have their own idea of how often there is no feeling.
         self.offsets = nn.ParameterDict({code: torch.zeros(OUTPUTS) for code in words})
+
+    def word_vectors(self, code: str, entries: Tensor) -> Tensor:
+        """The lexicon's rating comes first, and the word layers learn what it leaves open."""
+        return self.words(code, entries) + self.terms[code][entries] @ self.from_rating[RARE]
 
     def _vectors(self, batch: Batch) -> Tensor:
         entries = batch.entries
@@ -125,7 +133,7 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         shared = shared @ self.shared_entries
         for kind in STATED, RARE:
             shared = shared + (terms * (kinds == kind)[:, None]) @ self.from_rating[kind]
-        vectors = self.words(batch.code, entries.clamp(0)).index_copy(0, places, shared)
+        vectors = self.word_vectors(batch.code, entries.clamp(0)).index_copy(0, places, shared)
         denied = vectors[batch.negated].clamp(-_LARGEST, _LARGEST) @ self.negation
         return functional.hardtanh(vectors.index_copy(0, batch.negated, denied), -_LARGEST, _LARGEST)
 

@@ -17,6 +17,7 @@ from intone_lexica.word_lists import gendered_words
 
 from .word_features import FREQUENT_WORDS, WordFeatures
 
+RATING_GAIN = 3  # the factor on the VAD that ends the features of a word
 _GENDERS = tomllib.loads(Path(__file__).with_name("genders.toml").read_text(encoding="utf-8"))
 _LEAST_SYMBOL_COUNT = 6
 _COMMON_WORDS = 12_000
@@ -128,7 +129,7 @@ def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
     values, _, kinds, _ = Lexicon.shipped(code).rate(keys)
     content = kinds == Kind.content
     values = values * content[:, None]
-    features = np.hstack([pretrained, 5 * rating_terms(values), 3 * values], dtype=np.float32)
+    features = np.hstack([pretrained, 5 * rating_terms(values), RATING_GAIN * values], dtype=np.float32)
 
     shared = dict.fromkeys([*gendered_words(code), *fold(_GENDERS[code]["people"]).split()], PERSON)
     shared |= dict.fromkeys(fold(_GENDERS[code]["articles"]).split(), SKIPPED)

@@ -30,7 +30,15 @@ from .word_features import WordFeatures
 
 _BATCH = 384
 _FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 4
-_LEARNING_RATE, _OWN_DECAY, _WORD_DECAY = 5e-3, 0.7, 0.2
+_WARM_UP_STEPS = 60
+# The learning rate and weight decay of the parameters whose name holds the key.
+_RATES = {
+    "words.own": (5e-3, 0.6),
+    "words.shared": (1.2e-3, 0.5),
+    "words.by_language": (1.5e-3, 0.8),
+    "words.out": (3e-3, 0.1),
+    "": (6e-3, 0.02),
+}
 _VAD_WEIGHTS = torch.tensor([10.0, 10.0, 12.0, 3.0, 6.0, 1.0])
 _LEVEL_WEIGHTS = torch.tensor([1.5, 1.0, 0.3])  # of intensity, urgency and gravity
 
@@ -107,13 +115,14 @@ def train(
         steps += [epoch[at] for at in chance.permutation(len(epoch))]
     groups = defaultdict(list)
     for name, value in student.named_parameters():
-        decay = _OWN_DECAY if ".own." in name else _WORD_DECAY if "words." in name else 0.02
-        groups[decay].append(value)
+        groups[next(each for part, each in _RATES.items() if part in name)].append(value)
     optimizer = torch.optim.AdamW(
-        [{"params": values, "weight_decay": decay} for decay, values in groups.items()], fused=True
+        [{"params": own, "lr": rate, "weight_decay": decay} for (rate, decay), own in groups.items()],
+        betas=(0.9, 0.99),
+        fused=True,
     )
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, _LEARNING_RATE, total_steps=len(steps), pct_start=0.05, anneal_strategy="linear"
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - step / len(steps))
     )
     ends = {code: course.encoded.lengths.cumsum() for code, course in courses.items()}
     for code, chosen in steps:
