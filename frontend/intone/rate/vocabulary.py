@@ -77,7 +77,7 @@ def shown(found: Skim, word_entries: NDArray[np.int32]) -> Shown:
     entries = word_entries.take(tokens.rows)
     if found.names:
         entries[found.names] = PERSON
-    if skipped := found.in_idioms + found.idle + reading.idle:
+    if skipped := found.in_idioms + reading.idle:
         entries[skipped] = SKIPPED
     if reading.idioms:
         entries[reading.idioms] = STATED

@@ -38,7 +38,7 @@ class Reading:
     idiom_values: list[tuple[float, float, float]]
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
-    idle: list[int] = field(default_factory=list)  # negators that deny nothing: "never better"
+    idle: list[int] = field(default_factory=list)  # negators that only agree with an idiom
 
 
 def read(tokens: Tokens) -> Reading:
@@ -54,7 +54,7 @@ def read_negation(found: Skim) -> Reading:
 def _read(found: Skim, followed: int) -> Reading:
     codes = found.codes
     shares, degrees = np.ones((2, len(codes)), np.float32)
-    shares[found.names + found.in_idioms + found.in_cues + found.idle] = 0
+    shares[found.names + found.in_idioms + found.in_cues] = 0
     degrees[codes & (flag.SHOUTED | flag.STRETCHED) > 0] = _STRESSED
     idioms = list(found.idioms), list(found.idiom_values)
     reading = Reading(found.tokens, codes, shares, degrees, found.raised, *idioms)
@@ -158,8 +158,6 @@ class _Scan:
         for at in range(negator, end):
             if codes[at] & flag.NEGATOR or (codes[at] & CONTENT and at < peak):
                 reading.shares[at] = 0
-            if codes[at] & flag.NEGATOR and at not in reading.idioms:
-                reading.idle.append(at)
         if codes[peak] & (AFFECTIVE | flag.OWN | flag.EQUATIVE) == AFFECTIVE:
             # "Better" alone is mild, but here it means "best".
             reading.idioms.append(peak)

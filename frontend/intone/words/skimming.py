@@ -28,7 +28,6 @@ class Skim:
     idiom_values: list[tuple[float, float, float]] = field(default_factory=list)
     in_idioms: list[int] = field(default_factory=list)  # their other words
     in_cues: list[int] = field(default_factory=list)  # words that only signal, as in "a bit"
-    idle: list[int] = field(default_factory=list)  # negators in form only, as in "not only"
     denials: set[int] = field(default_factory=set)  # idioms that hold a negator
 
     @property
@@ -72,7 +71,7 @@ def _take_phrase(
     if not (meaning.code or meaning.vad):
         for at in places:
             if codes[at] & flag.NEGATOR:
-                found.idle.append(at)
+                found.in_cues.append(at)
             codes[at] &= ~flag.CUE
         return
     seen = 0

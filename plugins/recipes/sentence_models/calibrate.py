@@ -32,7 +32,7 @@ from .student_files import STUDENT_FILE
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-_RATED_WEIGHTS, _FELT_WEIGHTS = (0.75, 0.85, 1.05), (0.55, 0.45, 0.1)
+_RATED_WEIGHTS, _FELT_WEIGHTS = (1.1, 0.85, 1.1), (0.3, 0.45, 0.05)
 _EMOTION_GAIN = 1.0
 _EMOTION_OFFSETS = np.array([0, 0, 0, 0, 0, 0, 0.0])
 _URGENCY_OFFSET = 0.0

@@ -142,7 +142,6 @@ def clause_rows(
                 code,
                 "clauses",
                 "train",
-                rated=(label.valence, _NAN, _NAN),
                 felt=(label.valence, label.arousal, _NAN),
                 polarity=polarity_of(label.valence),
                 emotion=emotion_shares(label.emotions),

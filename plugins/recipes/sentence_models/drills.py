@@ -30,6 +30,7 @@ _EFFECTS = {
     "unreal": (0.05, 0.12, 700),
     "missed": (-0.45, 0.0, 400),
 }
+_TONES = {"unreal": "harmless", "missed": "grave"}
 _JOINED_ROWS = 2000
 _SHOWN = 0.7
 
@@ -75,7 +76,8 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
         for pool in chance.choices(pools, [4, 3, 2, 1.5, 1], k=count):
             word, valence = chance.choice(pool)
             factor = pleasant if valence > 0 else unpleasant
-            yield _row(code, filled(kind, word), valence * factor, turned=factor < 0)
+            row = _row(code, filled(kind, word), valence * factor, turned=factor < 0)
+            yield replace(row, tone=_TONES.get(kind))
     for word in chance.choices(frames["likes"].split(), k=300):
         yield _row(code, filled("liked", word), 0.55)
         yield _row(code, filled("unliked", word), -0.5, turned=True)
@@ -103,7 +105,7 @@ def _joined(code: str, real: list[Row], chance: random.Random) -> Iterator[Row]:
         return row.text[0].lower() + row.text[1:-1]
 
     def like(row: Row, text: str) -> Row:
-        return replace(row, text=as_sentence(text), source="drill", topic=None)
+        return replace(row, text=as_sentence(text), source="drill", rated=(_NAN, _NAN, _NAN))
 
     for _ in range(_JOINED_ROWS):
         said = {kind: chance.choice(words) for kind, words in joiners.items()}

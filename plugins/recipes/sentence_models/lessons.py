@@ -29,7 +29,7 @@ _SHOWN = {
     "hwu": 0.0,
     "sib200": 0.0,
 }
-_TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.6}
+_TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
 # Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
 _BOLDNESS = {"emobank": 1.2, "clipped": 0.5, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
@@ -51,7 +51,9 @@ class Lesson:
         polarity = row.polarity or (unknown,) * 3
         gravity = 1.0 if row.tone in ("grave", "alarm") else polarity[0]
         emotion = row.emotion or (unknown,) * 7
-        return (*row.rated, *row.felt, *polarity, *emotion, row.intensity, row.urgency, gravity)
+        # Our rows give a refusal the valence that it should be read with, which no reader would.
+        rated = (unknown,) * 3 if row.tone or row.source.startswith("labelled") else row.rated
+        return (*rated, *row.felt, *polarity, *emotion, row.intensity, row.urgency, gravity)
 
 
 def emboldened(row: Row) -> Row:

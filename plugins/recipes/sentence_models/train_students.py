@@ -39,7 +39,7 @@ _RATES = {
     "words.out": (3e-3, 0.1),
     "": (6e-3, 0.02),
 }
-_VAD_WEIGHTS = torch.tensor([10.0, 10.0, 12.0, 3.0, 6.0, 1.0])
+_VAD_WEIGHTS = torch.tensor([30.0, 20.0, 20.0, 3.0, 5.0, 1.0])
 _LEVEL_WEIGHTS = torch.tensor([1.5, 1.0, 0.3])  # of intensity, urgency and gravity
 
 
