@@ -85,11 +85,12 @@ class Network:
         gaps = (bounds[:, None] + np.arange(GAP)).ravel()
         sources = np.zeros(bounds[-1] + GAP, np.intp)
         sources[np.arange(GAP, GAP + len(owners)) + GAP * owners] = np.arange(len(owners))
-        states = np.zeros((len(sources), WIDTH), np.float32)
         if len(owners):
-            states[:] = vectors.take(sources, axis=0)
+            states = vectors.take(sources, axis=0).astype(np.float32)
             states[gaps] = 0
             self._convolve(states, bounds, gaps)
+        else:
+            states = np.zeros((len(sources), WIDTH), np.float32)
 
         pooled = np.empty((count, 2 * WIDTH))
         # `reduceat` goes column by column. As complex numbers there are half as many, and floats
@@ -113,7 +114,7 @@ class Network:
             change += product(states[GAP + step : end + step], kernel[2])
             change += remembered
             change += bias
-            inner += np.rint(np.maximum(change, 0, out=change), out=change)
+            inner += np.rint(change.clip(0, np.inf, out=change), out=change)  # faster than `maximum`
             states[gaps] = 0
 
     def rate(self, found: Skim) -> Matrix:

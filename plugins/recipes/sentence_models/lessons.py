@@ -1,5 +1,7 @@
 """What the students learn from: the teacher's labels, the open sets' own, and our rows."""
 
+import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,6 +38,29 @@ _BOLDNESS = {"emobank": 1.2, "clipped": 0.5, "goemotions": -0.85}
 _TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
 _MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
 _NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
+# No set rates intensity as we mean it. In these a feeling is only reported, unless someone speaks.
+_NARRATED = (
+    *("novels", "books", "alm-tales", "frames", "clipped", "examples", "definitions", "sib200"),
+    *("emobank", "tact emotion", "tact cruel-scene", "labelled story"),
+)
+_SOMEONE_SPEAKS = re.compile(
+    r"""[?"“”„«»—]|^['‘-]|\b(?:i|my|me|we|our|you|your|ich|mi(?:r|ch)|mein\w*|wir|du|di(?:r|ch)
+    |yo|mis?|te|tú|estoy|soy|tengo|eu|meu|minha|você|estou|sou|tenho|μου|σου|μας|είμαι|νιώθω)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REPORTED, _EXPRESSED, _EXCLAIMED = 0.24, 0.58, 0.82
+
+
+def _intensity(row: Row) -> float:
+    if row.source == "words":
+        return math.nan
+    if row.source == "clauses" or math.isnan(row.intensity):
+        return row.intensity
+    if "!" in row.text:
+        return max(row.intensity, _EXCLAIMED)
+    if row.source in _NARRATED and not _SOMEONE_SPEAKS.search(row.text):
+        return _REPORTED
+    return row.intensity if row.tone else max(row.intensity, _EXPRESSED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +78,7 @@ class Lesson:
         emotion = row.emotion or (unknown,) * 7
         # Our rows give a refusal the valence that it should be read with, which no reader would.
         rated = (unknown,) * 3 if row.tone or row.source.startswith("labelled") else row.rated
-        return (*rated, *row.felt, *polarity, *emotion, row.intensity, row.urgency, gravity)
+        return (*rated, *row.felt, *polarity, *emotion, _intensity(row), row.urgency, gravity)
 
 
 def emboldened(row: Row) -> Row:

@@ -40,7 +40,7 @@ _RATES = {
     "": (6e-3, 0.02),
 }
 _VAD_WEIGHTS = torch.tensor([30.0, 20.0, 20.0, 3.0, 5.0, 1.0])
-_LEVEL_WEIGHTS = torch.tensor([1.5, 1.0, 0.3])  # of intensity, urgency and gravity
+_LEVEL_WEIGHTS = torch.tensor([2.0, 1.5, 0.4])  # of intensity, urgency and gravity
 
 
 @dataclass(frozen=True)
