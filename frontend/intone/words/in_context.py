@@ -38,7 +38,7 @@ class Reading:
     idiom_values: list[tuple[float, float, float]]
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
-    idle: list[int] = field(default_factory=list)  # negators that only agree with an idiom
+    idle: list[int] = field(default_factory=list)  # what denies nothing: "could not be" better
 
 
 def read(tokens: Tokens) -> Reading:
@@ -155,6 +155,7 @@ class _Scan:
         """There is no denial in "could not be happier" or in "never so glad"."""
         codes, reading = self._codes, self._reading
         self._spent_until = end
+        reading.idle += range(negator, peak) if negator < peak else range(peak + 1, end)
         for at in range(negator, end):
             if codes[at] & flag.NEGATOR or (codes[at] & CONTENT and at < peak):
                 reading.shares[at] = 0

@@ -75,7 +75,7 @@ _PATTERNS: list[tuple[str, Label, int]] = [
     ("{cheer}, {mishap}", _SOUR, 8),
     ("{mishap}, {cheer}", _SOUR, 4),
     ("{cheer}, {mishap}!", _SOUR, 2),
-    ("{cheer}, {mishap}, {cheer}", _SOUR, 3),
+    ("{cheer}, {mishap}, {cheer}", _SOUR, 7),
     ("{cheer}, {bad_news}", _SOUR, 1),
     ("{irony}", _SOUR, 6),
     ("{cheer}, {irony}", _SOUR, 2),

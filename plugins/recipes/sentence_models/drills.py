@@ -26,13 +26,13 @@ _EFFECTS = {
     "strong": (1.15, 1.15, 600),
     "weak": (0.55, 0.55, 400),
     "utmost": (1.15, 1.15, 300),
-    "denied": (-0.75, -0.25, 2600),
+    "denied": (-0.8, -0.3, 3200),
     "unreal": (0.05, 0.12, 700),
     "missed": (-0.45, 0.0, 400),
 }
 _TONES = {"unreal": "harmless", "missed": "grave"}
 _JOINED_ROWS = 2000
-_SHOWN = 0.7
+_SHOWN = 0.9
 
 
 def spelled(pattern: str) -> str:

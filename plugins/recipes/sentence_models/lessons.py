@@ -20,20 +20,20 @@ INTENSITY, URGENCY, GRAVITY, OUTPUTS = range(16, 20)
 
 # How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
 _SHOWN = {
-    "emobank": 0.8,
+    "emobank": 0.7,
     "alm-tales": 0.8,
-    "brighter": 2.0,
+    "brighter": 2.5,
     "goemotions": 0.15,
     "labelled": 2.5,
     "dynasent": 0.6,
-    "tact": 3.5,
+    "tact": 4.0,
     "xed": 0.0,
     "hwu": 0.0,
     "sib200": 0.0,
 }
 _TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
 # Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
-_BOLDNESS = {"emobank": 1.2, "clipped": 0.5, "goemotions": -0.85}
+_BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
 _MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one

@@ -18,7 +18,7 @@ from .student_rows import Encoded
 from .student_words import RATING_GAIN, Words
 from .word_features import SPACY
 
-UNIT = 40  # the stored value of a word's vector that stands for 1
+UNIT = 72  # the stored value of a word's vector that stands for 1
 _LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4

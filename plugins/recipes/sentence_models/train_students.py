@@ -29,7 +29,7 @@ from .student_words import Words, model_words
 from .word_features import WordFeatures
 
 _BATCH = 384
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 4
+_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 6
 _WARM_UP_STEPS = 60
 # The learning rate and weight decay of the parameters whose name holds the key.
 _RATES = {
