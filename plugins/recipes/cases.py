@@ -40,6 +40,4 @@ def _sentence_cases() -> list[frozenset[str]]:
 def resembles_a_case(text: str) -> bool:
     """Whether a text has over half of its words in common with a case, as made-up rows may."""
     words = set(words_of(text))
-    return any(
-        3 * len(words & case) > len(words) + len(case) for case in _sentence_cases()
-    )
+    return any(3 * len(words & case) > len(words) + len(case) for case in _sentence_cases())

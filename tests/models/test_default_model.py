@@ -150,7 +150,7 @@ def test_maxent_is_a_logistic_regression_over_the_features_that_any_plugin_gets(
 
 def test_the_groups_of_features_make_up_the_whole():
     sentences = make_sentences(["The striker scored a wonderful goal!", ""])
-    widths = {"feeling": 9, "lexicon": 13, "topics": 7, "meaning": 12, "context": 32, "emotion": 10}
+    widths = {"feeling": 9, "lexicon": 13, "topics": 7, "meaning": 12, "context": 32, "emotion": 11}
     groups = [rate.sentence_features(sentences, name) for name in widths]
     assert [group.shape[1] for group in groups] == list(widths.values())
     assert np.array_equal(np.hstack(groups), rate.sentence_features(sentences))
@@ -165,7 +165,8 @@ def test_word_order_counts():
 
 ROWS = [row for row in labelled_rows() if row.split == "train"]
 # Cues at the very ends of sentences, where a scope could leak into the next one.
-SCRAPS = "not never but although very so good Awful ! , over the moon could better the Anna he a bit 😀".split()
+SCRAPS = "not never but although very so good Awful ! ,".split()
+SCRAPS += "over the moon could better Anna he a bit 😀".split()
 ANY_SENTENCE = st.one_of(
     st.sampled_from([(row.text, row.lang) for row in ROWS]),
     st.tuples(st.lists(st.sampled_from(SCRAPS), max_size=6).map(" ".join), st.just("en")),

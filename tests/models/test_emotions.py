@@ -27,7 +27,7 @@ SENTENCES = {
     "el": "Το κατάστημα ανοίγει στις εννέα.|Τι υπέροχο δώρο!|Νιώθω τόσο λυπημένος απόψε.|"
     "Βλάκα, είμαι τόσο θυμωμένος!|Φοβάμαι το σκοτεινό υπόγειο.|Ουάου, αυτό είναι έκπληξη!|"
     "Αυτή η μυρωδιά είναι σκέτη αηδία.",
-    "es": "La tienda abre a las nueve.|¡Qué regalo tan maravilloso!|Me siento muy triste esta noche.|"
+    "es": "La tienda abre a las nueve.|¡Qué regalo tan maravilloso!|Me siento muy triste hoy.|"
     "¡Imbécil, estoy furioso!|Me asusta ese sótano oscuro.|¡Vaya, eso sí que es una sorpresa!|"
     "Ese olor me da asco.",
     "pt": "A loja abre às nove.|Que presente maravilhoso!|Sinto-me muito triste esta noite.|"

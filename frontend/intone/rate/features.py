@@ -24,7 +24,8 @@ def _feeling(sentences: Sequence[Sentence]) -> Matrix:
 
 
 def _emotion(sentences: Sequence[Sentence]) -> Matrix:
-    return rate_sentences(sentences).rating.columns[:, EMOTION.start :]
+    rating = rate_sentences(sentences).rating
+    return np.column_stack([rating.columns[:, EMOTION.start :], np.log(rating.gravity + 0.01)])
 
 
 def _lexicon(tokens: Tokens) -> Matrix:

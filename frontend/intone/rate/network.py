@@ -114,11 +114,13 @@ class Network:
             change += product(states[GAP + step : end + step], kernel[2])
             change += remembered
             change += bias
-            inner += np.rint(change.clip(0, np.inf, out=change), out=change)  # faster than `maximum`
+            inner += np.rint(
+                change.clip(0, np.inf, out=change), out=change
+            )  # faster than `maximum`
             states[gaps] = 0
 
     def rate(self, found: Skim) -> Matrix:
-        """The columns of a `Rating`, before the raised voice and the user's words have their say."""
+        """The columns of a `Rating`, but for the raised voice and the user's own words."""
         hidden = product(self.pooled(found), self.hidden)
         hidden += self.hidden_bias
         columns: Matrix = product(np.maximum(hidden, 0, out=hidden), self.output)

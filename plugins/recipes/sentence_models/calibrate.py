@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 
 from intone import Sentence
 from intone.model_files import save_model
-from intone.rate import NETWORK_FILE, TOPICS, sentence_features
+from intone.rate import NETWORK_FILE, POLARITIES, TOPICS, sentence_features
 from intone.rate.step import FORMAT_VERSION, KIND
 from intone.words import WordTable
 from intone_lexica import LANGUAGES
@@ -26,7 +26,7 @@ from intone_lexica.storage import save_arrays
 from intone_plugins.classifiers.maxent import SHIPPED_FEATURES, MaxEnt
 from intone_plugins.languages import load_language
 
-from .lessons import EMOTION, FELT, OUTPUTS, POLARITY, RATED, URGENCY, emboldened
+from .lessons import EMOTION, FELT, OUTPUTS, RATED, URGENCY, emboldened
 from .open_sets import Row, labelled_rows, open_rows, tact_rows
 from .student_files import STUDENT_FILE
 
@@ -34,10 +34,20 @@ from .student_files import STUDENT_FILE
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
 _RATED_WEIGHTS, _FELT_WEIGHTS = (1.1, 0.85, 1.1), (0.3, 0.45, 0.05)
 _EMOTION_GAIN = 1.0
-_EMOTION_OFFSETS = np.array([0, 0, 0, 0, 0, 0, 0.0])
-_URGENCY_OFFSET = 0.0
+_EMOTION_OFFSETS = np.array([0, 0, 0, 0, 0.3, 0.6, 0.3])
+_URGENCY_OFFSET = 1.7
 # How much each set counts in the regression, whatever its size.
-_SET_WEIGHTS = {"emobank": 1, "alm-tales": 1, "goemotions": 0.5, "brighter": 1, "labelled": 1, "tact": 1}
+_SET_WEIGHTS = {
+    "emobank": 1,
+    "alm-tales": 1,
+    "goemotions": 0.5,
+    "brighter": 1,
+    "labelled": 1,
+    "tact": 1,
+}
+# Cheer about bad news is the worst mistake, and the regression weighs all alike. So the odds of
+# `positive` fall with this power of the gravity, and are unchanged at this gravity.
+_CAUTION, _LOG_GRAVITY = (0.7, 0.1), -1
 # Added to the logits of negative, neutral and positive.
 _BOLDNESS = {code: (0, 0, 0) for code in LANGUAGES}
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
@@ -72,7 +82,7 @@ def _features(rows: list[Row], task: str, networks: Path) -> NDArray[np.float64]
 def _regression(features: Any, shares: Any, weights: Any) -> tuple[Any, Any]:
     """Weights and bias. A row counts under each class by its share of it."""
     count = shares.shape[1]
-    model = LogisticRegression(C=0.3, max_iter=1000).fit(
+    model = LogisticRegression(C=1, max_iter=1000).fit(
         np.tile(features, (count, 1)),
         np.arange(count).repeat(len(features)),
         (shares * (weights / weights.mean())[:, None]).T.ravel(),
@@ -88,7 +98,10 @@ def sentiment_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]
     sizes = Counter(map(family, rows))
     weights = np.array([_SET_WEIGHTS[family(row)] / sizes[family(row)] for row in rows])
     shares = np.array([row.polarity for row in rows])
-    return _regression(_features(rows, "sentiment", networks), shares, weights)
+    matrix, bias = _regression(_features(rows, "sentiment", networks), shares, weights)
+    matrix[_LOG_GRAVITY, POLARITIES.index("positive")] -= _CAUTION[0]
+    bias[POLARITIES.index("positive")] += _CAUTION[0] * np.log(_CAUTION[1])
+    return matrix, bias
 
 
 def domain_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:

@@ -56,7 +56,9 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
     def rated(words: list[str]) -> list[tuple[str, float]]:
         values, _, kinds, keys = lexicon.rate(words)
         found = zip(words, values[:, 0].tolist(), kinds, keys, strict=True)
-        return [(w, v) for w, v, kind, key in found if kind == Kind.content and key not in cues.words]
+        return [
+            (w, v) for w, v, kind, key in found if kind == Kind.content and key not in cues.words
+        ]
 
     def filled(kind: str, word: str) -> str:
         frame = chance.choice(frames[kind]).replace("@", chance.choice(frames["subjects"]))
@@ -110,7 +112,9 @@ def _joined(code: str, real: list[Row], chance: random.Random) -> Iterator[Row]:
     for _ in range(_JOINED_ROWS):
         said = {kind: chance.choice(words) for kind, words in joiners.items()}
         glad, sad, fact, news = map(chance.choice, (good, bad, plain, grave))
-        conceded, main = (glad, chance.choice([sad, news])) if chance.random() < 0.6 else (sad, glad)
+        conceded, main = (
+            (glad, chance.choice([sad, news])) if chance.random() < 0.6 else (sad, glad)
+        )
         if chance.random() < 0.75:
             yield like(main, f"{clause(conceded)}, {said['but']} {clause(main)}")
         else:

@@ -56,7 +56,9 @@ def write_students(
     }
     for code, own in words.items():
         entries = torch.arange(len(own.features))
-        vectors = _array(torch.cat([feeling.word_vectors(code, entries), feeling.shared_entries])) * UNIT
+        vectors = (
+            _array(torch.cat([feeling.word_vectors(code, entries), feeling.shared_entries])) * UNIT
+        )
         scores = _array(topic.word_vectors(code, entries))
         meanings = np.hstack(
             [

@@ -123,7 +123,9 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     def _vectors(self, batch: Batch) -> Tensor:
         entries = batch.entries
         if self.training:
-            draws = torch.rand(len(entries)) + ((entries < 0) | torch.from_numpy(~batch.values.any(1)))
+            draws = torch.rand(len(entries)) + (
+                (entries < 0) | torch.from_numpy(~batch.values.any(1))
+            )
             entries = torch.where(draws < _AS_RARE + _AS_STATED, RARE, entries)
             entries = torch.where(draws < _AS_STATED, STATED, entries)
         places = (entries < 0).nonzero()[:, 0]
@@ -135,7 +137,9 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
             shared = shared + (terms * (kinds == kind)[:, None]) @ self.from_rating[kind]
         vectors = self.word_vectors(batch.code, entries.clamp(0)).index_copy(0, places, shared)
         denied = vectors[batch.negated].clamp(-_LARGEST, _LARGEST) @ self.negation
-        return functional.hardtanh(vectors.index_copy(0, batch.negated, denied), -_LARGEST, _LARGEST)
+        return functional.hardtanh(
+            vectors.index_copy(0, batch.negated, denied), -_LARGEST, _LARGEST
+        )
 
     def forward(self, batch: Batch) -> Tensor:
         vectors, owners = self._vectors(batch), batch.owners

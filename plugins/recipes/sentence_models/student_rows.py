@@ -36,7 +36,9 @@ def skimmed(code: str, texts: Sequence[str]) -> list[Skim]:
 def key_counts(skims: list[Skim]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for found in skims:
-        for key, count in zip(found.tokens.table.keys, np.bincount(found.tokens.rows), strict=False):
+        for key, count in zip(
+            found.tokens.table.keys, np.bincount(found.tokens.rows), strict=False
+        ):
             counts[key] += count
     return counts
 

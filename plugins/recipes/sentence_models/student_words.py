@@ -129,7 +129,9 @@ def model_words(code: str, counts: Counter[str], source: WordFeatures) -> Words:
     values, _, kinds, _ = Lexicon.shipped(code).rate(keys)
     content = kinds == Kind.content
     values = values * content[:, None]
-    features = np.hstack([pretrained, 5 * rating_terms(values), RATING_GAIN * values], dtype=np.float32)
+    features = np.hstack(
+        [pretrained, 5 * rating_terms(values), RATING_GAIN * values], dtype=np.float32
+    )
 
     shared = dict.fromkeys([*gendered_words(code), *fold(_GENDERS[code]["people"]).split()], PERSON)
     shared |= dict.fromkeys(fold(_GENDERS[code]["articles"]).split(), SKIPPED)

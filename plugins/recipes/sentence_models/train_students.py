@@ -117,7 +117,10 @@ def train(
     for name, value in student.named_parameters():
         groups[next(each for part, each in _RATES.items() if part in name)].append(value)
     optimizer = torch.optim.AdamW(
-        [{"params": own, "lr": rate, "weight_decay": decay} for (rate, decay), own in groups.items()],
+        [
+            {"params": own, "lr": rate, "weight_decay": decay}
+            for (rate, decay), own in groups.items()
+        ],
         betas=(0.9, 0.99),
         fused=True,
     )
