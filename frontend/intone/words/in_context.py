@@ -127,6 +127,8 @@ class _Scan:
             peak = self._superlative(start, at, end, behind | ahead)
             if peak is not None:
                 self._extol(at, peak, end)
+                modals = (place for place in range(start, at) if codes[place] & flag.MODAL)
+                self._reading.idle += modals
                 return
         if denial := self._denials.intersection(words):
             # The idiom has taken the negation into account: "no estuvo nada mal".

@@ -80,7 +80,7 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
             factor = pleasant if valence > 0 else unpleasant
             row = _row(code, filled(kind, word), valence * factor, turned=factor < 0)
             yield replace(row, tone=_TONES.get(kind))
-    for word in chance.choices(frames["likes"].split(), k=300):
+    for word in chance.choices(frames["likes"].split(), k=450):
         yield _row(code, filled("liked", word), 0.55)
         yield _row(code, filled("unliked", word), -0.5, turned=True)
     for word, valence in idioms:

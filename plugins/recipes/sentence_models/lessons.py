@@ -20,13 +20,13 @@ INTENSITY, URGENCY, GRAVITY, OUTPUTS = range(16, 20)
 
 # How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
 _SHOWN = {
-    "emobank": 0.7,
+    "emobank": 1.0,
     "alm-tales": 0.8,
-    "brighter": 2.5,
-    "goemotions": 0.15,
+    "brighter": 2.0,
+    "goemotions": 0.25,
     "labelled": 2.5,
     "dynasent": 0.6,
-    "tact": 4.0,
+    "tact": 3.5,
     "xed": 0.0,
     "hwu": 0.0,
     "sib200": 0.0,

@@ -36,13 +36,9 @@ def _main_directions(words: dict[str, Words]) -> NDArray[np.float32]:
     return np.asarray(directions[:, -MEANINGS:] / np.sqrt(variances[-MEANINGS:]), np.float32)
 
 
-def write_students(
-    words: dict[str, Words], feeling: FeelingStudent, topic: TopicStudent, work: Path
-) -> None:
-    """Write WORK/<code>-student.npz, with all the outputs of training and no calibration yet."""
-    directions = _main_directions(words)
+def _layers(feeling: FeelingStudent) -> dict[str, Any]:
     layers: list[Any] = list(feeling.convolutions)
-    shared: dict[str, Any] = {
+    return {
         "from_rating": _array(feeling.from_rating) * UNIT,
         "negation": _exact(feeling.negation),
         "memory": _exact(feeling.memory),
@@ -51,10 +47,16 @@ def write_students(
         "hidden": np.ascontiguousarray(_array(feeling.hidden.weight).T / UNIT),
         "hidden_bias": _array(feeling.hidden.bias),
         "output": _array(feeling.output.weight).T,
-        "topic_scale": np.array(_TOPIC_STEP),
-        "topic_bias": _array(topic.bias),
     }
+
+
+def write_students(
+    words: dict[str, Words], feelings: dict[str, FeelingStudent], topic: TopicStudent, work: Path
+) -> None:
+    """Write WORK/<code>-student.npz, with all the outputs of training and no calibration yet."""
+    directions = _main_directions(words)
     for code, own in words.items():
+        feeling = feelings[code]
         entries = torch.arange(len(own.features))
         vectors = (
             _array(torch.cat([feeling.word_vectors(code, entries), feeling.shared_entries])) * UNIT
@@ -76,5 +78,7 @@ def write_students(
                 vectors=vectors.round().clip(-LARGEST, LARGEST).astype(np.int8),
                 meanings=np.pad(meanings.round().clip(-127, 127), ((0, 1), (0, 0))).astype(np.int8),
                 output_bias=_array(feeling.output.bias + feeling.offsets[code]),
-                **shared,
+                topic_scale=np.array(_TOPIC_STEP),
+                topic_bias=_array(topic.bias),
+                **_layers(feeling),
             )

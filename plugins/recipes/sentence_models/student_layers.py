@@ -24,7 +24,7 @@ _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
 _FEATURES_KEPT = 0.8
 # How often a word is shown by its rating alone, as a rare one and as one that the user rated.
-_AS_RARE, _AS_STATED = 0.1, 0.02
+_AS_RARE, _AS_STATED = 0.12, 0.03
 
 
 @dataclass(frozen=True)

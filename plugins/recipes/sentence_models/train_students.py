@@ -7,6 +7,7 @@ PIPELINES and CACHE are those of the lexicon recipe. Run `calibrate` afterwards.
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,8 +30,8 @@ from .student_words import Words, model_words
 from .word_features import WordFeatures
 
 _BATCH = 384
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 6, 6
-_WARM_UP_STEPS = 60
+_FEELING_EPOCHS, _TOPIC_EPOCHS = 4, 6
+_WARM_UP_STEPS, _OWN_PACE = 60, 0.3
 # The learning rate and weight decay of the parameters whose name holds the key.
 _RATES = {
     "words.own": (5e-3, 0.6),
@@ -103,8 +104,10 @@ def train(
     courses: dict[str, Course],
     loss: Callable[[Tensor, Tensor], Tensor],
     epochs: int,
+    pace: float = 1.0,
 ) -> None:
     chance = np.random.default_rng(0)
+    student.train()
     steps = []
     for _ in range(epochs):
         epoch = []
@@ -125,7 +128,7 @@ def train(
         fused=True,
     )
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - step / len(steps))
+        optimizer, lambda step: pace * min((step + 1) / _WARM_UP_STEPS, 1 - step / len(steps))
     )
     ends = {code: course.encoded.lengths.cumsum() for code, course in courses.items()}
     for code, chosen in steps:
@@ -136,6 +139,13 @@ def train(
         schedule.step()
         optimizer.zero_grad()
     student.eval()
+
+
+def specialised(student: FeelingStudent, code: str, course: Course) -> FeelingStudent:
+    """A copy that has had one more epoch of its own language, so that it need not serve five."""
+    own = deepcopy(student, {id(student.words.features): student.words.features})
+    train(own, {code: course}, feeling_loss, 1, _OWN_PACE)
+    return own
 
 
 @click.command()
@@ -158,7 +168,8 @@ def main(data: Path, pipelines: Path, cache: Path, work: Path) -> None:
     train(feeling, feelings, feeling_loss, _FEELING_EPOCHS)
     topic = TopicStudent(words, entry_counts(words, topics))
     train(topic, topics, functional.cross_entropy, _TOPIC_EPOCHS)
-    write_students(words, feeling, topic, work)
+    students = {code: specialised(feeling, code, feelings[code]) for code in LANGUAGES}
+    write_students(words, students, topic, work)
 
 
 if __name__ == "__main__":
