@@ -17,6 +17,7 @@ def intone(monkeypatch, capsys):
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["intone", *map(str, arguments)])
+        monkeypatch.setattr(sys.stdout, "close", lambda: None)  # as the command does on an error
         with pytest.raises(SystemExit) as stopped:
             main()
         return (stopped.value.code or 0, *capsys.readouterr())

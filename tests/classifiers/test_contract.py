@@ -127,7 +127,7 @@ def test_task_reaches_only_a_constructor_that_names_it():
     ("classifier", "options", "message"),
     [
         ("arnr", {"weight": 1}, r"no option 'weight' \(valid: collocations, threshold, weighting"),
-        ("arnr", {"weighting": "x"}, r"'arnr': unknown weighting 'x' \(known: share, tf, itf, rf"),
+        ("arnr", {"weighting": "x"}, r"'arnr': unknown weighting 'x' \(known: itf, rf, share, tf"),
         ("arnr", {"collocations": "maybe"}, "collocations must be true or false"),
         ("nec", {"threshold": 2}, "threshold must be a number from 0 to 1"),
         ("maxent", {"features": "words"}, "options of train and evaluate"),
