@@ -113,7 +113,7 @@ def _joined(code: str, real: list[Row], chance: random.Random) -> Iterator[Row]:
         said = {kind: chance.choice(words) for kind, words in joiners.items()}
         glad, sad, fact, news = map(chance.choice, (good, bad, plain, grave))
         conceded, main = (
-            (glad, chance.choice([sad, news])) if chance.random() < 0.5 else (sad, glad)
+            (glad, chance.choice([sad, news])) if chance.random() < 0.6 else (sad, glad)
         )
         if chance.random() < 0.75:
             yield like(main, f"{clause(conceded)}, {said['but']} {clause(main)}")

@@ -32,8 +32,8 @@ _SHOWN = {
     "sib200": 0.0,
 }
 _TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
-# Taken from the logit of neutral. News understates its feeling, and forums and tales overstate it.
-_BOLDNESS = {"emobank": 1.2, "clipped": 0.7, "goemotions": -1.2, "alm-tales": -0.6, "novels": -0.4}
+# Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
+_BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
 _MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
@@ -85,11 +85,7 @@ def emboldened(row: Row) -> Row:
     if row.polarity is None or row.source not in _BOLDNESS:
         return row
     odds = np.exp([0, -_BOLDNESS[row.source], 0]) * np.array(row.polarity)
-    row = replace(row, polarity=as_triple(odds / odds.sum()))
-    if row.emotion:
-        odds = np.array([row.emotion[0] * math.exp(-_BOLDNESS[row.source]), *row.emotion[1:]])
-        row = replace(row, emotion=tuple(odds / odds.sum()))
-    return row
+    return replace(row, polarity=as_triple(odds / odds.sum()))
 
 
 def lessons(data: Path, work: Path) -> Iterator[Lesson]:

@@ -157,7 +157,7 @@ def main(data: Path, pipelines: Path, cache: Path, work: Path) -> None:
     """Write WORK/<code>-student.npz."""
     torch.manual_seed(0)
     torch.set_flush_denormal(True)  # decayed weights would slow every step
-    given, features = list(lessons(data, work)), WordFeatures(pipelines, cache, work)
+    given, features = list(lessons(data, work)), WordFeatures(pipelines, cache)
     words, feelings, topics = {}, {}, {}
     for code in LANGUAGES:
         own = with_drills(code, given)
