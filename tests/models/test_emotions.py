@@ -1,5 +1,6 @@
 """Emotion, intensity, confidence and urgency, with the default model and with any classifier."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -134,8 +135,14 @@ def test_bad_news_is_not_upbeat_nor_harmless_words_gloomy():
 
 
 def test_each_emotions_confidence_is_calibrated(shared):
-    found = accuracy.emotion_confidence(MODEL, shared / "data", "dev")
-    assert set(found) == set(EMOTIONS)
-    for emotion, (count, confidence, right) in found.items():
-        # Two standard errors, and what the sets' own mix of emotions adds.
-        assert abs(confidence - right) < 0.05 + count**-0.5, emotion
+    """Each set counts alike, as each has its own idea of how common neutral is."""
+    found = {emotion: [] for emotion in EMOTIONS}
+    for (_, lang), cases in accuracy.emotion_cases(shared / "data", "dev").items():
+        texts, gold = zip(*cases, strict=True)
+        for each, emotion in zip(MODEL.judge(texts, lang), gold, strict=True):
+            gap = each.emotion_confidence - (each.emotion == emotion)
+            found[each.emotion].append((gap, 1 / len(cases)))
+    for emotion, rows in found.items():
+        gaps, weights = np.array(rows).T
+        two_standard_errors = np.linalg.norm(weights) / weights.sum()
+        assert abs(np.average(gaps, weights=weights)) < 0.05 + two_standard_errors, emotion

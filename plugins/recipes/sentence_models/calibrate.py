@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from intone import Sentence
+from intone.data import EMOTIONS
 from intone.model_files import save_model
 from intone.rate import NETWORK_FILE, POLARITIES, TOPICS, sentence_features
 from intone.rate.step import FORMAT_VERSION, KIND
@@ -33,9 +34,16 @@ from .student_files import STUDENT_FILE
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
 _RATED_WEIGHTS, _FELT_WEIGHTS = (1.1, 0.85, 1.1), (0.3, 0.45, 0.05)
-_EMOTION_GAIN = 1.0
-_EMOTION_OFFSETS = np.array([0, 0, 0, 0, 0.3, 0.6, 0.3])
-_URGENCY_OFFSET = 1.7
+# Added to the logits of the emotions. BRIGHTER's Spanish annotators call most insults disgust, its
+# Portuguese ones call disgust anger, and Greek learns from Spanish.
+_EMOTION_OFFSETS = {
+    "en": {"surprise": 0.4, "fear": 0.3, "disgust": 0.3},
+    "de": {"surprise": 0.6, "fear": 0.3, "disgust": 0.3},
+    "el": {"surprise": 0.4, "anger": 0.5},
+    "es": {"surprise": 0.4, "anger": 0.7},
+    "pt": {"surprise": 0.4, "fear": 0.3, "disgust": 1.0},
+}
+_URGENCY_OFFSET = 1.4  # alarms are rare in the lessons
 # How much each set counts in the regression, whatever its size.
 _SET_WEIGHTS = {
     "emobank": 1,
@@ -48,8 +56,8 @@ _SET_WEIGHTS = {
 # Cheer about bad news is the worst mistake, and the regression weighs all alike. So the odds of
 # `positive` fall with this power of the gravity, and are unchanged at this gravity.
 _CAUTION, _LOG_GRAVITY = (0.7, 0.1), -1
-# Added to the logits of negative, neutral and positive.
-_BOLDNESS = {code: (0, 0, 0) for code in LANGUAGES}
+# Added to the logits of negative, neutral and positive. The English lessons are the boldest.
+_BOLDNESS = {"en": (-0.15, 0.0, 0.0)}
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
 _LICENCE = {"licence": "CC-BY-SA-4.0"}
 
@@ -58,9 +66,8 @@ def write_network(code: str, work: Path, folder: Path) -> None:
     """The student with the outputs of a `Rating`."""
     public = np.eye(OUTPUTS)[:, FELT.start :]
     public[RATED, :3], public[FELT, :3] = np.diag(_RATED_WEIGHTS), np.diag(_FELT_WEIGHTS)
-    public[EMOTION] *= _EMOTION_GAIN
     arrays = dict(np.load(work / STUDENT_FILE.format(code=code)))
-    arrays["output_bias"][EMOTION] += _EMOTION_OFFSETS
+    arrays["output_bias"][EMOTION] += [_EMOTION_OFFSETS[code].get(name, 0) for name in EMOTIONS]
     arrays["output_bias"][URGENCY] += _URGENCY_OFFSET
     save_arrays(
         folder / NETWORK_FILE.format(code=code),
@@ -129,7 +136,7 @@ def main(data: Path, work: Path, output: Path) -> None:
         write_network(code, work, output)
         arrays = {
             "sentiment.weights": sentiment[0],
-            "sentiment.bias": sentiment[1] + _BOLDNESS[code],
+            "sentiment.bias": sentiment[1] + _BOLDNESS.get(code, 0),
             "domain.weights": domain[0],
             "domain.bias": domain[1],
         }

@@ -88,7 +88,7 @@ _PATTERNS: list[tuple[str, Label, int]] = [
     ("{warning}", _SOBER, 8),
     ("{harmless}", _PLAIN, 6),
     ("{harmless}{link}{instruction}", _PLAIN, 2),
-    ("{instruction}", _PLAIN, 3),
+    ("{instruction}", _PLAIN, 5),
     ("{instruction}!", _PLAIN, 1),
     ("{question}", _PLAIN, 6),
     ("{if} {feared}, {instruction}", _PLAIN, 10),

@@ -31,7 +31,7 @@ _EFFECTS = {
     "missed": (-0.45, 0.0, 400),
 }
 _TONES = {"unreal": "harmless", "missed": "grave"}
-_JOINED_ROWS = 2000
+_CONTRASTED_ROWS, _JOINED_ROWS = 600, 2000
 _SHOWN = 0.9
 
 
@@ -60,8 +60,8 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
             (w, v) for w, v, kind, key in found if kind == Kind.content and key not in cues.words
         ]
 
-    def filled(kind: str, word: str) -> str:
-        frame = chance.choice(frames[kind]).replace("@", chance.choice(frames["subjects"]))
+    def filled(kind: str, word: str, among: int | None = None) -> str:
+        frame = chance.choice(frames[kind][:among]).replace("@", chance.choice(frames["subjects"]))
         choices = re.compile(r"[\w']+(?:\|[\w']+)+")
         return str(choices.sub(lambda m: chance.choice(m[0].split("|")), frame).format(word))
 
@@ -80,6 +80,11 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
             factor = pleasant if valence > 0 else unpleasant
             row = _row(code, filled(kind, word), valence * factor, turned=factor < 0)
             yield replace(row, tone=_TONES.get(kind))
+    for _ in range(_CONTRASTED_ROWS):
+        (first, _), (second, valence) = map(chance.choice, chance.sample(pools[:2], 2))
+        but = chance.choice(frames["joiners"]["but"])
+        conceded, main = (filled("plain", word, 2).strip(" .") for word in (first, second))
+        yield _row(code, f"{conceded}, {but} {main[0].lower()}{main[1:]}", 0.75 * valence)
     for word in chance.choices(frames["likes"].split(), k=450):
         yield _row(code, filled("liked", word), 0.55)
         yield _row(code, filled("unliked", word), -0.5, turned=True)

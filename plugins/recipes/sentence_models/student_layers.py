@@ -111,6 +111,7 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         self.negation = nn.Parameter(0.3 * torch.eye(WIDTH))
         self.memory = nn.Parameter(0.1 * torch.randn(REMEMBERED, WIDTH))
         self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
+        self.dropout = nn.Dropout(0.1)
         self.hidden = nn.Linear(2 * WIDTH, _HIDDEN)
         self.output = nn.Linear(_HIDDEN, OUTPUTS)
         # The sets of each language have their own idea of how often there is no feeling.
@@ -159,7 +160,7 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
             for mode in ("sum", "max")
         )
         pooled = torch.cat([sums / (batch.lengths[:, None] + 2).sqrt(), greatest.relu()], dim=1)
-        outputs: Tensor = self.output(self.hidden(pooled).relu()) + self.offsets[batch.code]
+        outputs: Tensor = self.output(self.hidden(self.dropout(pooled)).relu()) + self.offsets[batch.code]
         return outputs
 
 

@@ -31,7 +31,7 @@ from .word_features import WordFeatures
 
 _BATCH = 384
 _FEELING_EPOCHS, _TOPIC_EPOCHS = 4, 6
-_WARM_UP_STEPS, _OWN_PACE = 60, 0.3
+_WARM_UP_STEPS, _OWN_PACE = 60, 0.4
 # The learning rate and weight decay of the parameters whose name holds the key.
 _RATES = {
     "words.own": (5e-3, 0.6),
