@@ -24,7 +24,7 @@ _SHOWN = {
     "alm-tales": 0.8,
     "brighter": 2.0,
     "goemotions": 0.25,
-    "labelled": 2.5,
+    "labelled": 4.0,
     "dynasent": 0.6,
     "tact": 3.5,
     "xed": 0.0,

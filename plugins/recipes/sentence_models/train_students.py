@@ -153,9 +153,10 @@ def specialised(student: FeelingStudent, code: str, course: Course) -> FeelingSt
 @click.argument("pipelines", type=click.Path(exists=True, path_type=Path))
 @click.argument("cache", type=click.Path(path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
-def main(data: Path, pipelines: Path, cache: Path, work: Path) -> None:
+@click.option("--seed", default=0, help="Runs differ a little: compare a few on the dev splits.")
+def main(data: Path, pipelines: Path, cache: Path, work: Path, seed: int) -> None:
     """Write WORK/<code>-student.npz."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # decayed weights would slow every step
     given, features = list(lessons(data, work)), WordFeatures(pipelines, cache)
     words, feelings, topics = {}, {}, {}
