@@ -7,6 +7,7 @@ from intone.data import EMOTIONS, Prediction
 from intone.rate import GENERAL, POLARITIES, TOPICS
 from intone.rate.arithmetic import Matrix
 
+_FAINT_VALENCE = 0.1  # so near to 0 it is on neither side
 _POLARITY_NAMES = np.array(POLARITIES, object)
 _TOPIC_NAMES = np.array([*TOPICS, GENERAL], object)
 
@@ -18,7 +19,7 @@ def polarity_predictions(
 
     By default it must be likelier than not.
     """
-    sides = np.sign(valence).astype(np.intp) + 1
+    sides = 1 + (valence > _FAINT_VALENCE) - (valence < -_FAINT_VALENCE)
     rows = np.arange(len(sides))
     sides[shares[rows, sides] <= (0.5 if threshold is None else threshold)] = 1
     return list(map(Prediction, _POLARITY_NAMES[sides].tolist(), shares[rows, sides].tolist()))

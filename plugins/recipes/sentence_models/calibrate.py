@@ -56,8 +56,9 @@ _SET_WEIGHTS = {
 # Cheer about bad news is the worst mistake, and the regression weighs all alike. So the odds of
 # `positive` fall with this power of the gravity, and are unchanged at this gravity.
 _CAUTION, _LOG_GRAVITY = (0.7, 0.1), -1
-# Added to the logits of negative, neutral and positive. The English lessons are the boldest.
-_BOLDNESS = {"en": (-0.15, 0.0, 0.0)}
+# Added to the logits of negative, neutral and positive, until at most 5% of grave sentences are
+# upbeat and at most 3% of clear ones get the opposite label in any language.
+_BOLDNESS = {"en": (0, 0, -0.8), "el": (-0.6, 0, 0.1), "es": (-0.2, 0, -0.5), "pt": (-0.8, 0, 0.3)}
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
 _LICENCE = {"licence": "CC-BY-SA-4.0"}
 
