@@ -34,16 +34,17 @@ from .student_files import STUDENT_FILE
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
 _RATED_WEIGHTS, _FELT_WEIGHTS = (1.1, 0.85, 1.1), (0.3, 0.45, 0.05)
-# Added to the logits of the emotions. BRIGHTER's Spanish annotators call most insults disgust, its
-# Portuguese ones call disgust anger, and Greek learns from Spanish.
+# Added to the logits of the emotions. BRIGHTER's Portuguese annotators call disgust anger, and its
+# Spanish ones, from whom Greek learns, call most insults disgust.
 _EMOTION_OFFSETS = {
     "en": {"surprise": 0.4, "fear": 0.3, "disgust": 0.3},
     "de": {"surprise": 0.6, "fear": 0.3, "disgust": 0.3},
     "el": {"surprise": 0.4, "anger": 0.5},
-    "es": {"surprise": 0.4, "anger": 0.7},
+    "es": {"surprise": 0.4},
     "pt": {"surprise": 0.4, "fear": 0.3, "disgust": 1.0},
 }
-_URGENCY_OFFSET = 1.4  # alarms are rare in the lessons
+# Added to the logit of urgency, as alarms are rare in the lessons.
+_URGENCY_OFFSETS = {"en": 1.0, "de": 1.2, "el": 0.3, "es": 1.0, "pt": 1.0}
 # How much each set counts in the regression, whatever its size.
 _SET_WEIGHTS = {
     "emobank": 1,
@@ -58,7 +59,12 @@ _SET_WEIGHTS = {
 _CAUTION, _LOG_GRAVITY = (0.7, 0.1), -1
 # Added to the logits of negative, neutral and positive, until at most 5% of grave sentences are
 # upbeat and at most 3% of clear ones get the opposite label in any language.
-_BOLDNESS = {"en": (0, 0, -0.8), "el": (-0.6, 0, 0.1), "es": (-0.2, 0, -0.5), "pt": (-0.8, 0, 0.3)}
+_BOLDNESS = {
+    "en": (0.1, 0, -0.8),
+    "el": (-0.6, 0, 0.1),
+    "es": (-0.2, 0, -0.5),
+    "pt": (-0.8, 0, 0.3),
+}
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
 _LICENCE = {"licence": "CC-BY-SA-4.0"}
 
@@ -69,7 +75,7 @@ def write_network(code: str, work: Path, folder: Path) -> None:
     public[RATED, :3], public[FELT, :3] = np.diag(_RATED_WEIGHTS), np.diag(_FELT_WEIGHTS)
     arrays = dict(np.load(work / STUDENT_FILE.format(code=code)))
     arrays["output_bias"][EMOTION] += [_EMOTION_OFFSETS[code].get(name, 0) for name in EMOTIONS]
-    arrays["output_bias"][URGENCY] += _URGENCY_OFFSET
+    arrays["output_bias"][URGENCY] += _URGENCY_OFFSETS[code]
     save_arrays(
         folder / NETWORK_FILE.format(code=code),
         kind=KIND,

@@ -160,7 +160,9 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
             for mode in ("sum", "max")
         )
         pooled = torch.cat([sums / (batch.lengths[:, None] + 2).sqrt(), greatest.relu()], dim=1)
-        outputs: Tensor = self.output(self.hidden(self.dropout(pooled)).relu()) + self.offsets[batch.code]
+        outputs: Tensor = (
+            self.output(self.hidden(self.dropout(pooled)).relu()) + self.offsets[batch.code]
+        )
         return outputs
 
 
