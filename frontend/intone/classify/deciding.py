@@ -31,9 +31,9 @@ def feeling_predictions(feelings: Matrix) -> list[Prediction]:
     labels, confidences = [each.label for each in labelled], [each.confidence for each in labelled]
     emotions, chances = likeliest_emotions(feelings[:, 6:13], labels, confidences)
     return [
-        Prediction(each.label, each.confidence, *row[:3], EMOTIONS[emotion], row[13], p, row[14])
-        for each, row, emotion, p in zip(
-            labelled, feelings.tolist(), emotions.tolist(), chances.tolist(), strict=True
+        Prediction(label, sure, v, a, d, EMOTIONS[emotion], intensity, chance, urgency)
+        for label, sure, (v, a, d, *_, intensity, urgency), emotion, chance in zip(
+            labels, confidences, feelings.tolist(), emotions.tolist(), chances.tolist(), strict=True
         )
     ]
 

@@ -13,7 +13,7 @@ _NEGATED_POSITIVE = np.array([-0.8, 0.5, -0.5], np.float32)
 _NEGATED_NEGATIVE = np.array([-0.5, 0.3, -0.5], np.float32)
 _PLAIN_VALENCE, _STEEPNESS = 0.27, 12.0
 # The arousal and dominance of sadness, anger, fear and disgust.
-_UNPLEASANT_EMOTIONS = np.array([(0.05, -0.3), (0.5, 0.1), (0.5, -0.4), (0.2, 0.2)])
+_UNPLEASANT_EMOTIONS = np.array([(0.05, -0.3), (0.5, 0.1), (0.5, -0.4), (0.3, 0.25)])
 # A word of the user's own lexicon outweighs this many others.
 _OWN_WEIGHT = 6.0
 
