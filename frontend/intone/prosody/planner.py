@@ -18,8 +18,8 @@ _IN_SPEECH = 1.3
 _UNFINISHED = 0.35
 
 # Where an emotion's style grows most: with its intensity, and with the confidence in it.
-_REPORTED_TO_EXPRESSED = (0.28, 0.55)
-_DOUBTFUL_TO_SURE = (0.45, 0.65)
+_REPORTED_TO_EXPRESSED = (0.28, 0.5)
+_DOUBTFUL_TO_SURE = (0.4, 0.62)
 
 # What it takes to get the vendor's style that a table names.
 _CLEAR_CONFIDENCE = 0.6
