@@ -141,9 +141,10 @@ class Classifying:
                 values = np.array(column, float)
                 np.copyto(numbers[row], values, where=~np.isnan(values))
         numbers[3] *= emotions > 0
-        rounded = (np.floor(numbers.T * 1000 + 0.5) / 1000).tolist()  # never -0.0, unlike `round`
+        rounded = (np.floor(numbers * 1000 + 0.5) / 1000).tolist()  # never -0.0, unlike `round`
         names = _EMOTION_NAMES[emotions].tolist()
-        for each, label, name, values in zip(sentences, given.label, names, rounded, strict=True):
+        rows = zip(*rounded, strict=True)  # one at a time, or the garbage collector would stir
+        for each, label, name, own_numbers in zip(sentences, given.label, names, rows, strict=True):
             each.label, each.emotion = label, name
             (
                 each.valence,
@@ -153,4 +154,4 @@ class Classifying:
                 each.urgency,
                 each.emotion_confidence,
                 each.confidence,
-            ) = values
+            ) = own_numbers

@@ -26,6 +26,7 @@ GAP = max(DILATIONS)  # rows of zeros before each sentence, and after the last
 REMEMBERED = 4  # of these first values of a vector, a word sees the greatest so far
 STEPS = 256
 LARGEST = 127  # value of a word's vector
+_AT_ONCE = 128  # sentences, so that their arrays stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,25 +81,31 @@ class Network:
             vectors[turned] = np.rint(denied).clip(-LARGEST, LARGEST)
 
         lengths = np.bincount(owners, minlength=count)
-        bounds = np.zeros(count + 1, np.intp)
-        np.cumsum(lengths + GAP, out=bounds[1:])
-        gaps = (bounds[:, None] + np.arange(GAP)).ravel()
-        sources = np.zeros(bounds[-1] + GAP, np.intp)
-        sources[np.arange(GAP, GAP + len(owners)) + GAP * owners] = np.arange(len(owners))
-        if len(owners):
-            states = vectors.take(sources, axis=0).astype(np.float32)
-            states[gaps] = 0
-            self._convolve(states, bounds, gaps)
-        else:
-            states = np.zeros((len(sources), WIDTH), np.float32)
+        pooled, done = np.empty((count, 2 * WIDTH)), 0
+        for first in range(0, count, _AT_ONCE):
+            some = slice(first, first + _AT_ONCE)
+            start, done = done, done + sum(lengths[some].tolist())
+            self._pool(vectors[start:done], owners[start:done] - first, lengths[some], pooled[some])
+        return pooled
 
-        pooled = np.empty((count, 2 * WIDTH))
+    def _pool(
+        self,
+        vectors: NDArray[np.int8],
+        owners: NDArray[np.intp],
+        lengths: NDArray[np.intp],
+        pooled: Matrix,
+    ) -> None:
+        bounds = np.zeros(len(lengths) + 1, np.intp)
+        (lengths + GAP).cumsum(out=bounds[1:])
+        gaps = (bounds[:, None] + np.arange(GAP)).ravel()
+        states = np.zeros((bounds[-1] + GAP, WIDTH), np.float32)
+        states[np.arange(GAP, GAP + len(owners)) + GAP * owners] = vectors
+        self._convolve(states, bounds, gaps)
         # `reduceat` goes column by column. As complex numbers there are half as many, and floats
         # that are not negative have the order of their bits, which compare faster.
         sums = np.add.reduceat(states.view(np.complex64), bounds[:-1]).view(np.float32)
         np.divide(sums, np.sqrt(lengths + 2)[:, None], out=pooled[:, :WIDTH])
         pooled[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), bounds[:-1]).view(np.float32)
-        return pooled
 
     def _convolve(
         self, states: NDArray[np.float32], bounds: NDArray[np.intp], gaps: NDArray[np.intp]
@@ -107,16 +114,17 @@ class Network:
         # Each sentence stands on a higher floor, so the running maximum forgets the one before.
         floors = (np.arange(len(bounds) - 1) * (LARGEST + 1.0)).repeat(bounds[1:] - bounds[:-1])
         peaks = np.maximum.accumulate(states[:end, :REMEMBERED].T + floors, axis=1) - floors
-        remembered = product(peaks.T[GAP:].astype(np.float32, order="C"), self.memory)
+        # As one block, which the allocator keeps. Several would get new pages for every batch.
+        remembered, change, term = np.empty((3, *inner.shape), np.float32)
+        product(peaks.T[GAP:].astype(np.float32, order="C"), self.memory, remembered)
         for step, kernel, bias in zip(DILATIONS, self.kernels, self.kernel_biases, strict=True):
-            change = product(inner, kernel[1])
-            change += product(states[GAP - step : end - step], kernel[0])
-            change += product(states[GAP + step : end + step], kernel[2])
+            product(inner, kernel[1], change)
+            change += product(states[GAP - step : end - step], kernel[0], term)
+            change += product(states[GAP + step : end + step], kernel[2], term)
             change += remembered
             change += bias
-            inner += np.rint(
-                change.clip(0, np.inf, out=change), out=change
-            )  # faster than `maximum`
+            change.clip(0, np.inf, out=change)  # faster than `maximum`
+            inner += np.rint(change, out=change)
             states[gaps] = 0
 
     def rate(self, found: Skim) -> Matrix:

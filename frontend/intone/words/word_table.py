@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
 from struct import Struct
 from threading import RLock
 from typing import Any, overload
@@ -76,13 +76,18 @@ class WordTable:
         return entries > _MOST_ENTRIES or self._chunks.characters > _MOST_CHARACTERS
 
     def tokenize(self, sentences: Sequence[Sentence]) -> None:
-        """Give each sentence its words."""
+        """Give each sentence its words. They are looked up only when someone needs them."""
+        for sentence in sentences:
+            text, unspoken = sentence.text, sentence.unspoken
+            sentence.words = TableWords(self, text, f"{text} {unspoken}" if unspoken else text)
+
+    def packed_rows(self, texts: Sequence[TableWords]) -> list[bytes]:
+        """For each text, the rows of all its tokens as int32: punctuation and unspoken ones too."""
         rows_of, join = self._chunks.__getitem__, b"".join
         with self._lock:
-            for sentence in sentences:
-                text = sentence.text
-                chunks = (f"{text} {sentence.unspoken}" if sentence.unspoken else text).split()
-                sentence.words = TableWords(self, join(map(rows_of, chunks)), text)
+            for each in texts:
+                each.rows = each.rows or join(map(rows_of, each.felt.split()))
+        return [each.rows for each in texts]
 
     def columns(self, owner: Hashable, compute: Callable[[WordTable, slice], Columns]) -> Columns:
         """Arrays with a row for each word, kept under `owner`. They may have spare rows.
@@ -112,12 +117,12 @@ class WordTable:
         """By row: the VAD that a word carries into a sentence, its `Source` and its `Kind`."""
         return self.columns("ratings", WordTable._rate)
 
-    def words(self, packed_rows: bytes, text: str) -> list[Word]:
-        rows = np.frombuffer(packed_rows, np.int32)
+    def words(self, of: TableWords) -> list[Word]:
+        rows = np.frombuffer(self.packed_rows([of])[0], np.int32)
         values, sources, kinds = (column[rows] for column in self.ratings())
         rounded = values.astype(float).round(3).tolist()
         forms = [self.forms[row] for row in rows.tolist()]
-        found = zip(forms, offsets_in(text, forms), rounded, sources, kinds, strict=True)
+        found = zip(forms, offsets_in(of.text, forms), rounded, sources, kinds, strict=True)
         return [
             Word(form, offset, vad[0], vad[1], vad[2], _SOURCE_NAMES[source])
             for form, offset, vad, source, kind in found
@@ -151,13 +156,14 @@ class TableWords(Sequence[Word]):
     """A sentence's words as rows of a table. Each `Word` is made only when someone asks."""
 
     table: WordTable
-    packed_rows: bytes  # int32, of every token: punctuation and unspoken ones too
     text: str
+    felt: str  # the text, and what counts toward its feeling unspoken
+    rows: bytes = b""  # kept by `WordTable.packed_rows`
     _made: list[Word] | None = None
 
     def _listed(self) -> list[Word]:
         if self._made is None:
-            self._made = self.table.words(self.packed_rows, self.text)
+            self._made = self.table.words(self)
         return self._made
 
     @overload
@@ -190,7 +196,7 @@ class TableWords(Sequence[Word]):
 def table_of(sentence: Sentence) -> WordTable | None:
     """The table that holds a sentence's tokens. None if it has no text in a known language."""
     words = sentence.words
-    return words.table if type(words) is TableWords and words.packed_rows else None
+    return words.table if type(words) is TableWords and words.felt else None
 
 
 @dataclass(slots=True)
@@ -210,15 +216,18 @@ class Tokens:
 
 def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
     """A batch's tokens, table by table. Sentences without tokens are in no group."""
-    groups: dict[WordTable, tuple[list[int], list[bytes]]] = {}
+    groups: dict[WordTable, tuple[list[int], list[TableWords]]] = {}
     for place, sentence in enumerate(sentences):
         words = sentence.words
-        if type(words) is TableWords and words.packed_rows:
-            places, packed = groups.get(words.table) or groups.setdefault(words.table, ([], []))
+        if type(words) is TableWords:
+            places, texts = groups.get(words.table) or groups.setdefault(words.table, ([], []))
             places.append(place)
-            packed.append(words.packed_rows)
-    for table, (places, packed) in groups.items():
+            texts.append(words)
+    for table, (all_places, texts) in groups.items():
+        packed = table.packed_rows(texts)
+        if not (places := list(compress(all_places, packed))):
+            continue
         members = sentences if len(places) == len(sentences) else [sentences[i] for i in places]
-        bounds = np.array([0, *accumulate(map(len, packed))], np.intp) >> 2
+        bounds = np.array([0, *accumulate(map(len, filter(None, packed)))], np.intp) >> 2
         rows = np.frombuffer(b"".join(packed), np.int32).astype(np.intp)
         yield Tokens(table, members, places, rows, bounds[:-1])
