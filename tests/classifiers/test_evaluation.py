@@ -132,7 +132,7 @@ def test_too_little_data_is_explained(intone, tmp_path, labels, message):
 def test_confidence_is_the_chance_of_being_right(shared, name, source):
     examples = read_examples(shared / f"data/open/sentences/{source}.tsv")
     classifier = train(examples.of_splits(["train"]), Settings(classifier=name, lang="en"))
-    unseen = examples.of_splits(["train"], inverse=True)
+    unseen = examples.of_splits(["dev"])
     answers = classifier.predict(make_sentences(unseen.texts))
     right = np.array([each.label for each in answers]) == unseen.labels
     confidence = np.array([each.confidence for each in answers])
@@ -142,15 +142,15 @@ def test_confidence_is_the_chance_of_being_right(shared, name, source):
 
 
 @pytest.mark.parametrize(
-    ("source", "name", "least"),
+    ("source", "split", "name", "least"),
     [
-        ("semeval2007", "maxent", 0.65),
-        ("semeval2007", "arnr", 0.53),
-        ("semeval2007", "nec", 0.52),
-        ("huffpost3", "maxent", 0.87),
+        ("semeval2007", "dev", "maxent", 0.61),
+        ("semeval2007", "dev", "arnr", 0.52),
+        ("semeval2007", "dev", "nec", 0.58),
+        ("huffpost3", "train", "maxent", 0.87),
     ],
 )
-def test_default_options_reach_their_figures(intone, shared, source, name, least):
+def test_default_options_reach_their_figures(intone, shared, source, split, name, least):
     data = shared / f"data/evaluation/sentences/en-{source}.tsv"
-    report = json.loads(intone("evaluate", data, "--classifier", name, "--json")[1])
-    assert report["macro_f1"] >= least
+    options = "--split", split, "--lang", "en", "--classifier", name, "--json"
+    assert json.loads(intone("evaluate", data, *options)[1])["macro_f1"] >= least

@@ -122,7 +122,7 @@ def domain_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:
     """A sentence without a topic has an equal share of each, which teaches low confidence."""
     rows = [row for row in held_out if row.topic is not None]
     by_topic = np.vstack([np.eye(len(TOPICS)), np.full(len(TOPICS), 1 / len(TOPICS))])
-    shares = by_topic[[row.topic for row in rows]]
+    shares = by_topic[np.array([row.topic for row in rows])]
     return _regression(_features(rows, "domain", networks), shares, np.ones(len(rows)))
 
 

@@ -119,7 +119,8 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
 
     def word_vectors(self, code: str, entries: Tensor) -> Tensor:
         """The lexicon's rating comes first, and the word layers learn what it leaves open."""
-        return self.words(code, entries) + self.terms[code][entries] @ self.from_rating[RARE]
+        learnt: Tensor = self.words(code, entries)
+        return learnt + self.terms[code][entries] @ self.from_rating[RARE]
 
     def _vectors(self, batch: Batch) -> Tensor:
         entries = batch.entries
@@ -147,7 +148,8 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         floors = owners.double() * LARGEST
         peaks = (vectors[:, :REMEMBERED].relu().T + floors).cummax(1).values - floors
         remembered = peaks.T.float() @ self.memory
-        for step, convolution in zip(DILATIONS, self.convolutions, strict=True):
+        layers: list[Any] = list(self.convolutions)
+        for step, convolution in zip(DILATIONS, layers, strict=True):
             near = (owners[step:] == owners[:-step]).float()[:, None]
             left, middle, right = convolution.weight.chunk(3, dim=1)
             change = torch.addmm(remembered + convolution.bias, vectors, middle.T)
