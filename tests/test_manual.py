@@ -31,6 +31,12 @@ def test_examples_show_real_output(text, options, shown):
     assert output_of(text, options) == shown
 
 
+def test_the_readme_shows_lines_of_the_storys_real_output():
+    shown = re.search(r"```xml\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)[1].splitlines()
+    real = output_of("''", shlex.quote(str(ROOT / "examples/story.txt"))).splitlines()
+    assert [line for line in real if line in shown] == shown
+
+
 @pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)

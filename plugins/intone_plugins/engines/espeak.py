@@ -137,7 +137,7 @@ class Espeak:
             raise IntoneError(f"eSpeak NG failed (status {done.returncode}): {complaint}")
         with suppress(EOFError, ValueError, wave.Error), wave.open(io.BytesIO(output)) as wav:
             frames = np.frombuffer(wav.readframes(len(output)), np.int16)
-            samples = (frames / 32768).astype(np.float32)
+            samples: Samples = np.divide(frames, 32768, dtype=np.float32)
             # Its header states no length, but whole output ends in silence.
             if samples.size and level(samples[-_LAST_SAMPLES:]) < _SILENT_DECIBELS:
                 return wav.getframerate(), samples
