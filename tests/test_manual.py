@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLE = re.compile(r"^\$ echo (.*) \| intone(.*)\n((?:[^$`\n].*\n)+)", re.MULTILINE)
+EXAMPLE = re.compile(r"^\$ echo (.*) \| intone(.*)\n((?:[^$`\n].*\n|\n)+)", re.MULTILINE)
 EXAMPLES = [
     example
     for page in PAGES

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import wordfreq
-
 from intone.words.cues import cues_in
 from intone_lexica import Kind, Lexicon
 from intone_plugins.languages import load_language
@@ -50,6 +48,8 @@ def _row(code: str, text: str, valence: float, turned: bool = False) -> Row:
 
 
 def _framed(code: str, chance: random.Random) -> Iterator[Row]:
+    import wordfreq
+
     frames, lexicon = _FRAMES[code], Lexicon.shipped(code)
     cues = cues_in(load_language(code).cues)
 
