@@ -195,6 +195,7 @@ def test_a_long_batch_gives_what_its_sentences_give_alone():
 
 
 def test_the_default_beats_vader_on_every_set(shared):
+    pytest.importorskip("vaderSentiment", reason="needs the dev extra")
     ours = accuracy.figures(MODEL, shared / "data", "dev")
     for name, theirs in accuracy.figures(accuracy.Vader(), shared / "data", "dev").items():
         assert ours[name] > theirs + 0.05, name
