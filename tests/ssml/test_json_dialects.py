@@ -7,7 +7,7 @@ from typing import get_args
 
 import pytest
 
-from intone import IntoneError, Prosody
+from intone import Frontend, IntoneError, Prosody
 from intone.data import EMOTIONS, Part, Tag
 from intone.registry import installed
 from tests.ssml.samples import GLAD, SAD, around, sentence, writer
@@ -266,3 +266,11 @@ def test_in_fish_audios_types():
     types = pytest.importorskip("fishaudio.types.tts")
     for request in samples("fish"):
         assert request.items() <= types.TTSRequest(**request).model_dump(exclude_unset=True).items()
+
+
+def test_a_sentence_without_a_stop_does_not_run_into_the_next():
+    frontend = Frontend(lang="en", from_="markdown", dialect="plain")
+    assert list(frontend.requests("It is on the shelf 📁 The next one is too.")) == [
+        "It is on the shelf",
+        "The next one is too.",
+    ]

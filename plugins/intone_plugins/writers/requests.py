@@ -84,7 +84,9 @@ class RequestWriter(Writer):
         held: list[Sentence] = []
         size, audible = _Size(), False
         for stretch, delivery, said, own_size in self._fitted(sentences):
-            new_paragraph = stretch.follows not in _WITHIN_PARAGRAPH
+            # After a sentence with no stop, a mere space would run the two together.
+            runs_on = stretch.follows == "sentence" and bool(held) and held[-1].text[-1:].isalnum()
+            new_paragraph = runs_on or stretch.follows not in _WITHIN_PARAGRAPH
             if (
                 # Punctuation and pauses alone go with whatever is before them.
                 (delivery == current or (audible and not said.audible))
