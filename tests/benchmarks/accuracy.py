@@ -16,10 +16,10 @@ from intone.data import URGENT
 from intone.settings import Settings
 from intone.words.loaded_languages import LoadedLanguages
 from intone_lexica import LANGUAGES
+from intone_lexica.files.tables import read_tsv
 from plugins.recipes.sentence_models.open_sets import (
     brighter_levels,
     labelled_rows,
-    read_table,
     tact_rows,
 )
 from tests.models.swaps import swapped_sentences
@@ -75,7 +75,7 @@ class Vader:
 
 def rows_of(data, name, split):
     (path,) = Path(data).glob(f"*/sentences/{name}.tsv")
-    rows = read_table(path)
+    rows = list(read_tsv(path))
     if name.endswith("tweets"):
         # These have no splits, so every fifth row serves as dev.
         return [row for at, row in enumerate(rows) if (at % 5 == 0) == (split == "dev")]

@@ -1,6 +1,5 @@
 """The open sentence sets, each brought to the same few kinds of target."""
 
-import gzip
 import random
 import re
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from intone.rate import GENERAL, POLARITIES, TOPICS
 from intone.testing import make_sentences
 from intone.words.anonymity import anonymous_texts
 from intone_lexica import LANGUAGES
+from intone_lexica.files.tables import read_tsv
 
 from ..cases import is_case
 
@@ -115,13 +115,6 @@ class Row:
     tone: str | None = None  # of a tact row, such as grave or harmless
 
 
-def read_table(path: Path) -> list[dict[str, str]]:
-    """Read one of the data folder's files: UTF-8, tabs, a header and no quoting."""
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    header, *lines = content.decode().rstrip("\n").split("\n")
-    return [dict(zip(header.split("\t"), line.split("\t"), strict=False)) for line in lines]
-
-
 def as_triple(values: np.ndarray) -> Triple:
     return float(values[0]), float(values[1]), float(values[2])
 
@@ -212,7 +205,7 @@ def open_rows(data: Path) -> Iterator[Row]:
     """Every open sentence that may be trained on: all but the split `test` and our cases."""
     for path in sorted((data / "open" / "sentences").glob("*.tsv")):
         lang, source = path.stem.split("-", 1)
-        for cells in read_table(path):
+        for cells in read_tsv(path):
             if cells.get("split") != "test" and not is_case(cells["text"]):
                 yield _row(lang, source, cells)
 
@@ -221,7 +214,7 @@ def tact_rows(split: str = "train") -> Iterator[Row]:
     """Our model-labelled tact sentences. `source` is `tact` and the row's kind."""
     held_out = [_HELD_OUT / f"tact-{split}.tsv"]
     for path in sorted((_LABELLED / "tact").glob("*.tsv")) if split == "train" else held_out:
-        for cells in read_table(path):
+        for cells in read_tsv(path):
             valence, arousal = float(cells["valence"]), float(cells["arousal"])
             intensity = 0.1 + 0.2 * abs(valence) + 0.7 * abs(arousal)
             yield Row(
@@ -242,7 +235,7 @@ def tact_rows(split: str = "train") -> Iterator[Row]:
 def labelled_rows() -> Iterator[Row]:
     """Our model-labelled sentences, all splits. `source` is `labelled` and the row's kind."""
     for lang in LANGUAGES:
-        for cells in read_table(_LABELLED / f"{lang}.tsv"):
+        for cells in read_tsv(_LABELLED / f"{lang}.tsv"):
             felt = (float(cells["valence"]), float(cells["arousal"]), _UNKNOWN)
             topic = {name: at for at, name in enumerate([*TOPICS, GENERAL])}.get(cells["topic"])
             head = (cells["text"], lang, f"labelled {cells['kind']}", cells["split"])
@@ -261,7 +254,7 @@ def rated_words(data: Path) -> list[Row]:
     """The Glasgow Norms as one-word sentences."""
     return [
         Row(cells["word"], "en", "glasgow", "train", felt=(valence, _UNKNOWN, _UNKNOWN))
-        for cells in read_table(data / "open" / "words" / "en-glasgow.tsv")
+        for cells in read_tsv(data / "open" / "words" / "en-glasgow.tsv")
         if "(" not in cells["word"]
         for valence in [(float(cells["valence"]) - 5.2) / 4.5]
     ]

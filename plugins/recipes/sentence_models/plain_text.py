@@ -12,8 +12,10 @@ from string import capwords
 
 from lxml import etree
 
+from intone_lexica.files.tables import read_tsv
+
 from ..cases import is_case
-from .open_sets import Row, read_table
+from .open_sets import Row
 
 _EUROPARL = {"en": "english", "de": "german", "el": "greek", "es": "spanish", "pt": "portuguese"}
 _FREQUENT_WORDS = 8000
@@ -65,7 +67,7 @@ def _clipped(sentences: list[str]) -> Iterator[str]:
 
 def _of_novels(path: Path) -> Iterator[str]:
     """Short sentences and clauses, as old spellings take many word pieces."""
-    for cells in read_table(path):
+    for cells in read_tsv(path):
         for part in _NOVEL_BREAK.split(cells["text"]):
             sentence = part.strip(_SPEECH_MARKS).removesuffix(";").removesuffix(",")
             if len(sentence.split()) <= 18 and not re.search('[«»"“”„]', sentence):
@@ -75,7 +77,7 @@ def _of_novels(path: Path) -> Iterator[str]:
 def _sources(data: Path, corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:
     for path in sorted((data / "open" / "text").glob("*-eltec.tsv.gz")):
         yield path.name[:2], "novels", _of_novels(path)
-    turns = read_table(data / "open" / "text" / "en-sgd-assistant.tsv.gz")
+    turns = list(read_tsv(data / "open" / "text" / "en-sgd-assistant.tsv.gz"))
     yield "en", "assistant", _sentences("\n\n".join(cells["text"] for cells in turns))
     for lang, folder in _EUROPARL.items():
         spaced = _read((corpora / "europarl_raw" / folder).iterdir(), "utf-8")
