@@ -90,6 +90,8 @@ def _arguments(volume: Volume, recording: Recording) -> list[str]:
         inputs, options = samples_from("pipe:0", recording.sample_rate), encoder_of(format)
     metadata = recording.folder / "whole-metadata.tmp"
     metadata.write_bytes("\n".join(_metadata(volume, recording)).encode(errors="replace"))
+    # With several inputs, ffmpeg sleeps 10 ms whenever a pipe's queue is empty, and it holds 8.
+    inputs = ["-thread_queue_size", "4096", *inputs]
     inputs += ["-f", "ffmetadata", "-i", ffmpeg.named(metadata)]
     options += "-map 0:a -map_metadata 1 -map_chapters 1".split()
     if volume.cover:
