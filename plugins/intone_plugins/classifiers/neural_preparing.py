@@ -101,7 +101,8 @@ def _prepare(encoder: str, adapter: Adapter, path: Path) -> None:
             layer = name.removesuffix(".weight")
             if f"{layer}.up" not in adapter:
                 return values
-            up, down = (adapter[f"{layer}.{part}"].astype(np.float32) for part in ("up", "down"))
-            return values + up @ down
+            # In single precision the product would depend on how many threads share it.
+            up, down = (adapter[f"{layer}.{part}"].astype(np.float64) for part in ("up", "down"))
+            return np.asarray(values + up @ down, np.float32)
 
         file.write(encoder_model(merged, layers, {TOKENIZER_FILE: tokenizer}))
