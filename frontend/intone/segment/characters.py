@@ -24,17 +24,9 @@ RESPELLED = re.compile(
 )
 """A character that is not spoken as it is written. The one before it may decide that."""
 
-_LIGATURE = re.compile(f"[{_LIGATURES}]")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 ORNAMENTS = "•·∙⋅‣◦●○◆◇◊■□▪▫★☆✦✧✱✲✳✴✶✻✽❖❧❦☙∗⁎⁕※§─━═—–―~#*_=+⁂-"
 _SCENE = re.compile(rf"(?:[{ORNAMENTS}][^\S\n]*){{3,}}|[⁂❦❧☙❖◆◊]\s*")
-
-
-def may_need_respelling(text: str) -> bool:
-    """Several times faster than a search for `RESPELLED`, and clears most text."""
-    if not text.replace("\n", "").isprintable():
-        return True
-    return not text.isascii() and ("\u034f" in text or _LIGATURE.search(text) is not None)
 
 
 def respelling(found: re.Match[str]) -> str:

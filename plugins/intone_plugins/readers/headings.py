@@ -1,5 +1,7 @@
 """Tells the heading of a chapter by its words."""
 
+from functools import cache
+
 from intone_plugins.readers.scanning import compiled
 from intone_plugins.readers.vocabulary import any_of, listed
 
@@ -14,6 +16,13 @@ _NUMERAL = (
 )
 
 
+@cache
+def _label() -> str:
+    division, written = any_of("divisions"), any_of("numbers")
+    number = rf"(?:\d{{1,3}}[ºª°ο]?|{_ROMAN}|{written}(?:[ -]{written})?|(?-i:[A-H]))"
+    return rf"(?i)(?:{division} +{number}|{number}\.?[ºª]? +{division})(?![^\W_]|[.,:]\d)"
+
+
 def after_label(line: str) -> str | None:
     """What follows `Chapter 4`, `Erstes Kapitel` or `Preface`, if the line starts so."""
     words = compiled(r"[^\W\d_]+").findall(line[:40].lower())[:2]
@@ -23,10 +32,7 @@ def after_label(line: str) -> str | None:
         return line[len(words[0]) :] if line.lower().startswith(words[0]) else None
     if listed("divisions").isdisjoint(words):
         return None
-    division, written = any_of("divisions"), any_of("numbers")
-    number = rf"(?:\d{{1,3}}[ºª°ο]?|{_ROMAN}|{written}(?:[ -]{written})?|(?-i:[A-H]))"
-    label = rf"(?i)(?:{division} +{number}|{number}\.?[ºª]? +{division})(?![^\W_]|[.,:]\d)"
-    found = compiled(label).match(line)
+    found = compiled(_label()).match(line)
     return line[found.end() :] if found else None
 
 

@@ -96,7 +96,7 @@ class Scanner:
 
     @cached_property
     def _trigger(self) -> re.Pattern[str]:
-        """Finds the next character that has a handler. A subclass sets its own."""
+        """Finds the next character that has a handler, or names one by a group."""
         return self._triggers("")
 
     def begin(self, offset: int) -> None:
@@ -118,7 +118,7 @@ class Scanner:
             while found := self._trigger.search(text, at):
                 certain = found.start()
                 self._reached(certain)
-                at = self._handlers.get(text[certain], self._emoji)(certain)
+                at = self._handlers.get(found.lastgroup or text[certain], self._emoji)(certain)
             certain = len(text)
         except NotYet:
             if self._resume:

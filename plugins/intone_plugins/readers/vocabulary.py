@@ -22,6 +22,7 @@ def listed(name: str) -> frozenset[str]:
     return frozenset(word for table in _tables().values() for word in table.get(name, "").split())
 
 
+@cache
 def any_of(name: str) -> str:
     """A pattern for the words of a list."""
     return f"(?:{'|'.join(sorted(listed(name), reverse=True))})"

@@ -38,23 +38,32 @@ def _notable_start() -> str:
     capitalized = "|".join(word.capitalize() for word in words)
     divisions = "|".join(sorted(listed("divisions")))
     return (
-        r"[\d*\[]|[-–—] ?[\dIVX]|[IVXLC] *[-–—.\r\n]"
+        r"(?![a-z])(?:[\d*\[]|[-–—] ?[\dIVX]|[IVXLC] *[-–—.\r\n]"
         r"|[A-ZÀ-ÞΆ-Ω](?:[΄ʹʹ]|[ '’]?[A-ZÀ-ÞΆ-Ω])|[Α-Ω]['’]"
-        rf"|(?:{capitalized})|[^\W\d_]++ (?:{capitalized}|{divisions})"
+        rf"|(?:{capitalized})|[^\W\d_]++ (?:{capitalized}|{divisions}))"
     )
 
 
 @cache
 def _conditions() -> str:
     """Lets `re` pass over the hyphens and line ends of ordinary prose. Handlers look again."""
+    without_stop = r"(?=[\r\n])(?:(?<=[\w,; \t]\n)|(?<=[\w,; \t]\r\n))"
+    title = (
+        r"(?:(?<=[\n \t]\n)|(?<=[\n \t]\r\n))"
+        r"(?=[^.,;:!?…\n]*+(?:\Z|\n[ \t\r]*+(?:\n|\Z)))"
+    )
+    notable = rf"(?=\s|\ufeff|{_FIRST_WORDS}\Z|{_notable_start()})"
+    width = verse.WIDEST + 2
+    wide = rf"[^\n.!?…]{{{width}}}"
+    # Without a capital, the second line of a stanza has no stop, and a third follows.
+    between_short_lines = (
+        rf"(?<![^\n]{{{width}}}\n)(?<!\n\n)(?<!\n\r\n)"
+        rf"(?![\r\n]|{wide}|[a-z][^\n.!?…]*+(?:[.!?…]\s|\n{wide}))"
+    )
     return (
-        rf"(?:(?<![{HYPHENS}\n])|(?<=[{HYPHENS}])(?=[ \t\r]*+(?:[\n\f]|\Z))|(?<=\n)(?:"
-        rf"(?=[\r\n])(?:(?<=[\w,; \t]\n)|(?<=[\w,; \t]\r\n))"  # a paragraph without a stop
-        rf"|(?![\r\n])(?:(?<![^\n]{{{verse.WIDEST + 2}}}\n)(?<!\n\n)(?<!\n\r\n)"  # a short line
-        rf"(?![^\n.!?…]{{{verse.WIDEST + 2}}})"  # before another
-        r"|(?:(?<=\n\n)|(?<=\n\r\n)|(?<=[ \t]\n)|(?<=[ \t]\r\n))"
-        r"(?=[^.,;:!?…\n]*+(?:\Z|\n[ \t\r]*+(?:\n|\Z)))"  # a title
-        rf"|(?![a-z]++ [a-z])(?=\s|\ufeff|{_FIRST_WORDS}\Z|{_notable_start()}))))"
+        rf"(?:(?<=\n)(?:(?![a-z])(?:{without_stop}|(?![\r\n])(?:{title}|{notable}))"
+        rf"|{between_short_lines}(?P<short_line>))"
+        rf"|(?<![{HYPHENS}\n])|(?<=[^\W\d_][{HYPHENS}])(?=[ \t\r]*+(?:[\n\f]|\Z)))"
     )
 
 
@@ -63,34 +72,42 @@ class Layout(Gutenberg):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._handlers["\n"] = self._line_ends
+        self._handlers |= {"\n": self._line_ends, "short_line": self._short_line_ends}
         self._in_prose = self._trigger = self._triggers(_MARKS + HYPHENS, _conditions())
         self._resume = self._line_starts
         self._next_chapter = 1
         self._verse_end: int | None = None  # the offset of the end of its last line
 
     def _line_ends(self, index: int) -> int:
-        *earlier, line = self._before(index).rsplit("\n", 3)
-        line = line.rstrip()
+        line = self._before(index).rpartition("\n")[2].rstrip()
         if self._trigger is not self._in_prose:
             if not line or len(line) > LONGEST_HEADING:
                 self._trigger = self._in_prose
             else:
                 self._end_verse_line(index)
-        elif line and self._opens_stanza(earlier, line, index):
-            self._trigger = self._triggers(_MARKS)
-            self._end_verse_line(index)
+        elif self._opens_stanza(index):
+            self._begin_verse(index)
         elif end := self._join_pages(index, line):
             return end
         return self._go_on(self._line_starts, index + 1)
+
+    def _short_line_ends(self, index: int) -> int:
+        if self._opens_stanza(index):
+            self._begin_verse(index)
+        return index + 1
+
+    def _begin_verse(self, index: int) -> None:
+        self._trigger = self._triggers(_MARKS)
+        self._end_verse_line(index)
 
     def _end_verse_line(self, index: int) -> None:
         self._replace(index, index)
         self._put(Break("line"))
         self._verse_end = self._base + index
 
-    def _opens_stanza(self, earlier: list[str], line: str, index: int) -> bool:
-        if not earlier:
+    def _opens_stanza(self, index: int) -> bool:
+        *earlier, line = self._before(index).rsplit("\n", 3)
+        if not (earlier and (line := line.rstrip())):
             return False
         above = earlier[-1].strip()
         is_second = len(earlier) > 1 and not earlier[-2].strip() and len(above) <= verse.WIDEST

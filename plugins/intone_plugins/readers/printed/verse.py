@@ -12,7 +12,8 @@ STOPS = tuple(".!?…")
 
 _SHORT = 40
 _MARKS = "\"'“”‘’„«»_()¿¡—–- \t"
-_NOT_VERSE = r"^\s*(?:[-*•+>#] |\d)|[|=<>{}/\\@]|\w-$"  # lists, tables, code and broken words
+# Not of a list, a table or code, and with no broken word.
+_VERSE_LINE = r"(?!\s*(?:[-*•+>#] |\d))[^|=<>{}/\\@]*+(?<!\w-)"
 
 
 def ends_in_stop(line: str) -> bool:
@@ -20,8 +21,8 @@ def ends_in_stop(line: str) -> bool:
 
 
 def may_be_verse(line: str) -> bool:
-    return (
-        len(line) <= WIDEST and not compiled(_NOT_VERSE).search(line) and bool(line.strip(_MARKS))
+    return len(line) <= WIDEST and bool(
+        compiled(_VERSE_LINE).fullmatch(line) and line.strip(_MARKS)
     )
 
 
