@@ -55,6 +55,10 @@ def test_cases(case):
         ("It was exam-\n\n12\n\n\fined", "It was examined"),
         (f"{FULL}\n\n47\n\nthey came", f"{FULL} they came"),
         (f"{FULL}\nPage 3 of 9\n\fAnna came", f"{FULL} Anna came"),
+        (
+            f"{FULL} and on, further than a line of verse\npage 3\n\fAnna came",
+            f"{FULL} and on, further than a line of verse Anna came",
+        ),
         (f"{FULL}\n\n\fthey came", f"{FULL} they came"),
         ("They went until\n\n12\n\n\fdusk", "They went until dusk"),
         ("Sie warteten auf den\n\n112\n\nBoten", "Sie warteten auf den Boten"),

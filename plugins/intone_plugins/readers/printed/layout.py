@@ -53,6 +53,7 @@ def _conditions() -> str:
         r"(?=[^.,;:!?…\n]*+(?:\Z|\n[ \t\r]*+(?:\n|\Z)))"
     )
     notable = rf"(?=\s|\ufeff|{_FIRST_WORDS}\Z|{_notable_start()})"
+    page = r"(?=[a-zá-ώ]++\.? ?(?:\d|\Z))"
     width = verse.WIDEST + 2
     wide = rf"[^\n.!?…]{{{width}}}"
     # Without a capital, the second line of a stanza has no stop, and a third follows.
@@ -62,7 +63,7 @@ def _conditions() -> str:
     )
     return (
         rf"(?:(?<=\n)(?:(?![a-z])(?:{without_stop}|(?![\r\n])(?:{title}|{notable}))"
-        rf"|{between_short_lines}(?P<short_line>))"
+        rf"|{page}|{between_short_lines}(?P<short_line>))"
         rf"|(?<![{HYPHENS}\n])|(?<=[^\W\d_][{HYPHENS}])(?=[ \t\r]*+(?:[\n\f]|\Z)))"
     )
 
