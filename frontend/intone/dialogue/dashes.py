@@ -15,7 +15,7 @@ _OPENING = re.compile(rf"{_DASH} ?")
 _ANY_DASH = re.compile(_DASH)
 _PAUSE = re.compile(rf"(?P<dash>{_DASH})|[,!?…;\u037e] (?=\w)")
 _TAG_END = re.compile(rf"(?P<dash>{_DASH})|[,;:] (?=[\w¿¡])")
-_AFTER_COLON = re.compile(r": ?(?=[—―–])")
+AFTER_COLON = re.compile(r": ?(?=[—―–])")
 _LIVELY = re.compile(r"[!?¿¡…\u037e;]|\.\.\.")
 _ENDINGS = tuple('.,:!?…;\u037e—―»”"')
 _NAME = re.compile(r"(?:[A-ZÀ-Þ][^\W\d]+ ){1,2}")
@@ -37,7 +37,7 @@ class DashDialogue:
     def opening(self, text: str, starts_paragraph: bool, before: str, habits: Habits) -> int:
         """Where a dash opens a speaker's turn, or -1. `before` is the previous sentence."""
         if text[0] not in habits.dashes:
-            lead = _AFTER_COLON.search(text)
+            lead = AFTER_COLON.search(text)
             if lead is None or tag_before(text[: lead.end()], habits).verb_at < 0:
                 return -1
             return lead.end() if text[lead.end()] in habits.dashes else -1

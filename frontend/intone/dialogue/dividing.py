@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from intone.data import Emotion, Part, Sentence
-from intone.dialogue.dashes import DASHES, DashDialogue, without_tags
+from intone.dialogue.dashes import AFTER_COLON, DASHES, DashDialogue, without_tags
 from intone.dialogue.habits import Habits
 from intone.dialogue.quotation_marks import MARK, QuotationMarks, Span
 from intone.dialogue.tags import NO_TAG, SpeechTag, gesture_in, tag_after, tag_before
 
-_MAY_HOLD_SPEECH = re.compile(r"[\"“”„«»‹›‘‚'’:](?:(?<!\w['’‘])(?<!:)|(?<!:)(?!\w)|(?= ?[—―–]))")
 _LETTER = re.compile(r"[^\W_]")
 _TRAILING = re.compile(r"(?: ?[.,;:!?…·\u0387\u037e](?![.\w]))* ?")
 _WITHIN_PARAGRAPH = ("sentence", "clause", "line")
@@ -35,44 +34,58 @@ class Divider:
         self._unmarked = 0
 
     def divide(self, sentences: Sequence[Sentence]) -> list[Divided]:
-        """Set the parts of those that hold speech, and return them. Given parts are left alone."""
+        """Set the parts of those that hold speech. Given parts are left alone.
+
+        Returns those that cannot be judged as they stand, for their several parts or their tag.
+        """
         divided = []
-        marks, dashes, search = self._marks, self._dashes, _MAY_HOLD_SPEECH.search
+        marks, dashes = self._marks, self._dashes
         for sentence in sentences:
             text = sentence.text
             if not text:
                 continue
-            is_candidate = marks.open or dashes.within or text[0] in DASHES or search(text)
-            if not is_candidate or not (found := self._divided(sentence)):
+            mark = MARK.search(text)
+            parts: tuple[Part, ...] = ()
+            if mark or marks.open or dashes.within or text[0] in DASHES or AFTER_COLON.search(text):
+                habits = self._habits_of(sentence.lang)
+                spans, goes_on = self._speech_in(sentence, mark, habits)
+                parts = _covering(text, spans) if spans else ()
+            if parts:
+                if not goes_on:
+                    self._tag = self._announced(sentence, habits)
+                emotions = self._follow_tags(text, parts, habits)
+                if not sentence.parts:
+                    sentence.parts = parts
+                    if len(parts) > 1 or emotions[0]:
+                        divided.append(Divided(sentence, emotions))
+                self._previous_end = "" if parts[-1].role == "speech" else text[parts[-1].start :]
+            else:
                 self._previous_end = None
-            elif not sentence.parts:
-                sentence.parts, emotions = found
-                divided.append(Divided(sentence, emotions))
             self._previous = text
         return divided
 
-    def _divided(self, sentence: Sentence) -> tuple[tuple[Part, ...], list[Emotion | None]] | None:
-        text, habits = sentence.text, self._habits_of(sentence.lang)
-        spans, goes_on = self._speech_in(sentence, habits)
-        parts = _covering(text, spans) if spans else []
-        if not parts:
-            return None
-        tag = self._tag if goes_on else self._announced(sentence, habits)
-        emotions: list[Emotion | None] = [None] * len(parts)
-        for place, part in enumerate(parts):
+    def _follow_tags(
+        self, text: str, parts: Sequence[Part], habits: Habits
+    ) -> list[Emotion | None]:
+        """Gives each part of speech its manner. Returns the emotion of each part."""
+        emotions: list[Emotion | None] = []
+        for part in parts:
+            emotion = None
             if part.role == "speech":
-                tag = _tag_of(text, parts, place, tag, habits)
-                part.manner, emotions[place] = tag.manner, tag.emotion
-        self._tag = tag
-        self._previous_end = "" if parts[-1].role == "speech" else text[parts[-1].start :]
-        return tuple(parts), emotions
+                if len(parts) > 1:
+                    self._tag = _tag_of(text, parts, len(emotions), self._tag, habits)
+                _, part.manner, emotion = self._tag
+            emotions.append(emotion)
+        return emotions
 
-    def _speech_in(self, sentence: Sentence, habits: Habits) -> tuple[list[Span], bool]:
-        """The speech, and whether it is the last speaker's still."""
+    def _speech_in(
+        self, sentence: Sentence, mark: re.Match[str] | None, habits: Habits
+    ) -> tuple[list[Span], bool]:
+        """The speech, and whether it is the last speaker's still. `mark` is the text's first."""
         text, marks, dashes = sentence.text, self._marks, self._dashes
         is_fresh = sentence.follows not in _WITHIN_PARAGRAPH
         if is_fresh:
-            goes_on = self._next_paragraph(sentence, habits)
+            goes_on = self._next_paragraph(sentence, bool(mark and not mark.start()), habits)
         elif sentence.opens_line:  # as good as a paragraph, unless a quotation is open
             dashes.end_paragraph()
             goes_on = bool(marks.open)
@@ -83,16 +96,15 @@ class Divider:
             opening = dashes.opening(text, starts_line, self._previous, habits)
             if opening >= 0 or dashes.within:
                 return dashes.speech_in(text, opening, habits), goes_on and opening < 0
-        spans = marks.speech_in(text, habits)
+        spans = marks.speech_in(text, mark, habits)
         if habits.tags_within_quotes:
             spans = [s for span in spans for s in without_tags(text, *span, habits, True)[0]]
         return spans, goes_on
 
-    def _next_paragraph(self, sentence: Sentence, habits: Habits) -> bool:
+    def _next_paragraph(self, sentence: Sentence, is_marked: bool, habits: Habits) -> bool:
         """Whether a speech that was not closed goes on in the paragraph that begins here."""
         marks, first = self._marks, sentence.text[0]
         is_next = sentence.follows in ("paragraph", "item")
-        is_marked = MARK.match(first) is not None
         goes_on = bool(marks.open) and is_marked
         goes_on |= self._dashes.speaking and first == "»" and first not in habits.opening
         marks.has_paragraphs |= sentence.follows == "paragraph"
@@ -114,10 +126,10 @@ class Divider:
         return NO_TAG if sentence.follows == "paragraph" else gesture_in(before, habits)
 
 
-def _covering(text: str, spans: Sequence[Span]) -> list[Part]:
+def _covering(text: str, spans: Sequence[Span]) -> tuple[Part, ...]:
     """Parts that cover the text and each hold a word, or none if no speech does."""
     if spans[0] == (0, len(text)):
-        return [Part(0, len(text), "speech")] if _LETTER.search(text) else []
+        return (Part(0, len(text), "speech"),) if _LETTER.search(text) else ()
     parts: list[Part] = []
     done = 0
     for start, end in spans:
@@ -134,7 +146,7 @@ def _covering(text: str, spans: Sequence[Span]) -> list[Part]:
         parts.append(Part(done, len(text)))
     elif parts:
         parts[-1].end = len(text)
-    return parts
+    return tuple(parts)
 
 
 def _past_punctuation(text: str, at: int) -> int:

@@ -33,17 +33,18 @@ class QuotationMarks:
         self._unmarked = 0  # characters since the last mark
         self.has_paragraphs = False  # so that one of them ends a quotation left open
 
-    def speech_in(self, text: str, habits: Habits) -> list[Span]:
+    def speech_in(self, text: str, found: re.Match[str] | None, habits: Habits) -> list[Span]:
+        """`found` is the text's first mark."""
         spans: list[Span] = []
         start = -1  # of a quotation that began in this sentence
         free = 0  # where the last quotation ended
         nested = 0
         self._unmarked += len(text)
-        is_overlong = self._unmarked > _LONGEST_UNMARKED and not self.has_paragraphs
-        if is_overlong and not MARK.search(text):  # its closing mark was forgotten
-            self.open = ""
-        for found in MARK.finditer(text):
+        if not (found or self.has_paragraphs) and self._unmarked > _LONGEST_UNMARKED:
+            self.open = ""  # its closing mark was forgotten
+        while found:
             at, mark = found.start(), found[0]
+            found = MARK.search(text, at + 1)
             self._unmarked = len(text) - at
             if self.open and mark not in _FAMILY[self.open]:
                 continue
@@ -66,13 +67,13 @@ class QuotationMarks:
                 nested -= 1
             else:
                 if start < 0 or _is_speech(text, free, start, at, habits, bool(spans)):
-                    spans.append((max(start, 0), at + 1))
+                    spans.append((start if start > 0 else 0, at + 1))
                 self.open, free, nested = "", at + 1, 0
         is_term = start > 0 and not spans and self.open and not _is_set_off(text[:start])
         if is_term and self.open in _SINGLE:
             self.open = ""  # it was an apostrophe after all
         if self.open:
-            spans.append((max(start, 0), len(text)))
+            spans.append((start if start > 0 else 0, len(text)))
         return spans
 
     def _opens(self, text: str, at: int, habits: Habits) -> bool:

@@ -137,7 +137,10 @@ def _is_negated(words: Sequence[str], at: int, habits: Habits) -> bool:
 
 def _phrase_at(words: Sequence[str], at: int, phrases: Phrases) -> list[str]:
     cues = []
+    later = set(words[at + 1 :])
     for rest, cue in phrases.get(words[at], ()):
+        if not later.issuperset(rest):
+            continue
         following = iter(words[at + 1 : at + 1 + len(rest) + _SLACK])
         if all(word in following for word in rest):
             cues.append(cue)
