@@ -142,6 +142,11 @@ def test_an_endless_run_is_cut_at_a_clause_or_a_space(unit, ending):
     assert min(map(len, pieces[:-1])) > LONGEST_SENTENCE - 20
 
 
+def test_a_cut_may_fall_just_before_a_stop():
+    run = "x" * (LONGEST_SENTENCE - 1)
+    assert texts(f"{run}. And so on.", lang="en") == [run, ". And so on."]
+
+
 @pytest.mark.parametrize("lang", splitting.LANGUAGES)
 def test_boundaries_beat_other_splitters(shared, lang):
     pytest.importorskip("sentencex", reason="needs the dev extra")

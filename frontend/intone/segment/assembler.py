@@ -6,7 +6,13 @@ from collections.abc import Iterable
 
 from intone.data import Boundary, Sentence
 from intone.events import Break, Chapter, Close, Event, Open, SetLanguage, Text, Unspoken
-from intone.segment.characters import EMOJI, RESPELLED, respelling, spoken_form
+from intone.segment.characters import (
+    EMOJI,
+    RESPELLED,
+    may_need_respelling,
+    respelling,
+    spoken_form,
+)
 from intone.segment.language_tracking import LanguageTracker
 from intone.segment.markup_queue import MarkupQueue
 from intone.segment.offset_map import OffsetMap
@@ -104,7 +110,7 @@ class Assembler:
             return
         self._offsets.add(spoken, run.start, run.end)
         self._source_end = run.start + len(text) if run.end is None else run.end
-        if RESPELLED.search(text):
+        if may_need_respelling(text):
             text = self._respelled(run)
         self._last_character = run.text[-1]
         self._runs.append(text)

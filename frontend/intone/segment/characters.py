@@ -1,6 +1,7 @@
 """Which characters are spoken, and in what form."""
 
 import re
+import string
 from unicodedata import category, normalize
 
 EMOJI = "\u231a\u231b\u23e9-\u23fa\u2600-\u27bf\u2b05-\u2b55\U0001f000-\U0001faff"
@@ -18,8 +19,11 @@ _LIGATURES = "\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17"
 _JOINING = "\u0590-\u061e\u0620-\u06d3\u06d5-\u0963\u0966-\u1cff\ufb1d-\ufefc"
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff"
 
+_DOUBTFUL = re.compile(rf"[{_CONTROLS}{_INVISIBLE}{_LIGATURES}\u200b-\u200d]")
+_PRINTABLE = string.printable.encode()
+
 RESPELLED = re.compile(
-    rf"[{_CONTROLS}{_INVISIBLE}{_LIGATURES}\u200b-\u200d]"
+    f"{_DOUBTFUL.pattern}"
     rf"(?<![{_JOINING}][\u200c\u200d])(?<![{EMOJI}\ufe0f]\u200d)(?<![{_UNSPACED}]\u200b)"
 )
 """A character that is not spoken as it is written. The one before it may decide that."""
@@ -27,6 +31,12 @@ RESPELLED = re.compile(
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 ORNAMENTS = "•·∙⋅‣◦●○◆◇◊■□▪▫★☆✦✧✱✲✳✴✶✻✽❖❧❦☙∗⁎⁕※§─━═—–―~#*_=+⁂-"
 _SCENE = re.compile(rf"(?:[{ORNAMENTS}][^\S\n]*){{3,}}|[⁂❦❧☙❖◆◊]\s*")
+
+
+def may_need_respelling(text: str) -> bool:
+    """Bytes shed what is plain ASCII many times faster than `re` passes over it."""
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _PRINTABLE)
+    return bool(rest and _DOUBTFUL.search(rest.decode("utf-8", "surrogatepass")))
 
 
 def respelling(found: re.Match[str]) -> str:

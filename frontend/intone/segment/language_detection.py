@@ -57,11 +57,13 @@ class Detector:
         }
         self.owners = {word: code for code, words in self.markers.items() for word in words}
         self.all_markers = frozenset(self.owners)
+        self.foreign = {code: self.all_markers - own for code, own in self.markers.items()}
         self._hints = {each.code: re.compile(each.hints) for each in languages if each.hints}
         self.scripts = {code: rules.script for code, rules in self.rules.items() if rules.script}
         self.overrated = {each.code for each in languages if each.overrated}
         self._greetings = _owners((each.code, each.greetings) for each in languages)
         self._replies = _owners((each.code, each.replies) for each in languages)
+        self._first_words = {phrase.split()[0] for phrase in (*self._greetings, *self._replies)}
         self._identifier = _identifier()
 
     def votes(self, words: Sequence[str]) -> Counter[str]:
@@ -118,7 +120,8 @@ class Detector:
         """The languages of a greeting or reply that opens the text, or one of its clauses."""
         tokens = _WORD_OR_MARK.findall(text[:SAMPLE].lower().replace("’", "'"))
         for at, token in enumerate(tokens):
-            if at and tokens[at - 1].isalnum() and token.isalnum():
+            is_within_clause = at and tokens[at - 1].isalnum() and token.isalnum()
+            if is_within_clause or token not in self._first_words:
                 continue
             for end in range(min(at + _LONGEST_GREETING, len(tokens)), at, -1):
                 phrase = " ".join(tokens[at:end])

@@ -13,7 +13,7 @@ from intone.segment.splitting_rules import Script, SplittingRules
 _LATIN = re.compile("[a-zA-ZÀ-ɏ]")
 # A lone letter may be a symbol.
 _OTHER_SCRIPT = re.compile(f"{NOT_LATIN.pattern}{{2,}}")
-_WORD = re.compile(r"(?<![^\s\"'“„‘«»(\[¿¡—–-])[^\W\d_]+(?:['’-][^\W\d_]+)*(?![\w@/]|\.\w)")
+_WORD = re.compile(r"(?<![^\s\"'“„‘«»(\[¿¡—–-])[^\W\d_]++(?:['’-][^\W\d_]++)*(?![\w@/]|\.\w)")
 
 # How much likelier than the current language another must be, by the number of plain words.
 _TO_LEAVE_FALLBACK = (float("inf"), 2000, 30, 3, 1.5, 1)
@@ -80,9 +80,7 @@ class DetectingTracker(LanguageTracker):
         self.reset()
 
     def reset(self) -> None:
-        super().reset()
-        self._code = primary_code(self._default)
-        self._markers = self._detector.markers.get(self._code, frozenset())
+        self._move_to(primary_code(self._default))
         self._seen: set[str] = set()  # the languages that there has been evidence for
         self.has_told = self._opens_turn = False
 
@@ -114,14 +112,18 @@ class DetectingTracker(LanguageTracker):
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
         opens_turn, self._opens_turn = self._opens_turn, False
         # Most sentences show by their commonest words that nothing has changed.
-        found = self._detector.all_markers.intersection(chunks)
-        if self._seen:
-            if found and found <= self._markers and (follows == "sentence" or len(found) > 1):
+        own = self._markers
+        if not self._foreign.isdisjoint(chunks):
+            is_stray = self._seen and len(self._foreign.intersection(chunks)) == 1  # German `los`
+            if is_stray and len(own.intersection(chunks)) > 1:
                 return self.current
-            if len(found) > 2 and len(found - self._markers) == 1:  # as `los` in German
+        elif not self._seen:
+            if len(own.intersection(chunks)) > 2:
+                self._enter(self._code)
                 return self.current
-        elif len(found) > 2 and found <= self._markers:
-            self._enter(self._code)
+        elif not own.isdisjoint(chunks) and (
+            follows == "sentence" or len(own.intersection(chunks)) > 1
+        ):
             return self.current
         if not self._imposed:
             opens = opens_turn or follows not in ("sentence", "clause")
@@ -155,6 +157,7 @@ class DetectingTracker(LanguageTracker):
     def _move_to(self, code: str) -> None:
         self._code = code
         self._markers = self._detector.markers.get(code, frozenset())
+        self._foreign = self._detector.foreign.get(code, self._detector.all_markers)
         # The fallback's region stands for its language: pt-BR, not just pt.
         self.current = self._default if code == primary_code(self._default) else code
 

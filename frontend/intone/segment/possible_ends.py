@@ -38,17 +38,18 @@ def candidates(scripts: tuple[Script, ...]) -> re.Pattern[str]:
     asking = re.escape("".join(script.question_marks for script in scripts))
     stops = _STOPS + asking
     # The usual ends, which need no closer look but at the word before a full stop.
+    capital = rf"(?=(?: {{1,4}}+|\r?\n {{0,8}}+)[\"“„«»‘¿¡]?[{upper}])"
+    paragraph = r"(?=(?:\r?\n){2,8}+ {0,8}+\S)"
     obvious = (
-        rf"(?:(?<=[{lower}{upper}][{lower}]\.)[\"”’»]?+|(?<=[{lower}][!?]))"
-        rf"(?=(?P<gap> {{1,4}}+|\r?\n {{0,8}}+)[\"“„«»‘¿¡]?[{upper}])"
-        r"|(?<=\w[.!?])[\"”’»«]?+(?=(?P<blank_line>(?:\r?\n){2,8}+ {0,8}+)\S)"
+        rf"(?<=[{lower}{upper}][{lower}]\.)[\"”’»]?+{capital}(?P<after_word>)"
+        rf"|(?:(?<=\w[.!?])[\"”’»«]?+{paragraph}|(?<=[{lower}][!?]){capital})(?P<certain>)"
     )
     wrap = (
         rf"(?<![ \t{ORNAMENTS}].)(?:(?<=\r)\n)?+[ \t]*+[{lower}]"
         rf"|(?<=[^{LINE_ENDS}]{{{SHORT_LINE}}}[\w,;][\r\n])(?<!_.)(?:(?<=\r)\n)?+[\"“„«]?[{upper}]"
     )
     return re.compile(
-        rf"[{stops}{_UNSPACED_STOPS}{LINE_ENDS}{EMOJI}](?:{obvious}"
+        rf"[{stops}{_UNSPACED_STOPS}{LINE_ENDS}{EMOJI}](?<![{lower},]\n(?=[{lower}]))(?:{obvious}"
         rf"|(?<=[{LINE_ENDS}])(?!{wrap})(?<!\r\n)"
         rf"|(?<=[{stops}])(?<![{_STOPS}].)(?<!;;)[{_STOPS};]*+"
         rf"(?:(?P<tail>{_TAIL}*+)(?=\s|$)|(?P<glued>[\"”)]?+)(?=[{upper}¿¡]))"

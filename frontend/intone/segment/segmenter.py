@@ -19,7 +19,7 @@ LONGEST_SENTENCE = 1000
 # A candidate that was not one yet, as `end.[1`, is no further back than this.
 _RESCAN = 24
 
-_SPACE = re.compile(r"\s*")
+_GAP = re.compile(r"\s+").match
 _CLAUSE_END = r"(?:[,;:·\u0387][\"”’»)]?| [—–])(?=\s)|[，、；]"
 _FIRST_CLAUSE = re.compile(rf"\S+\s+\S.*?(?:{_CLAUSE_END})", re.DOTALL)
 _CUTS = [re.compile(rf".*(?:{mark})", re.DOTALL) for mark in (_CLAUSE_END, r"\S(?=\s)")]
@@ -59,9 +59,8 @@ class Segmenter:
         return self._base + self._start
 
     def next_word_after(self, offset: int) -> int:
-        gap = _SPACE.match(self._text, offset - self._base)
-        assert gap is not None
-        return self._base + gap.end()
+        gap = _GAP(self._text, offset - self._base)
+        return self._base + gap.end() if gap else offset
 
     def source(self, start: int, end: int) -> str:
         """The text between two offsets, for sentences of the latest call."""
@@ -122,18 +121,23 @@ class Segmenter:
         text = self._text
         size = len(text)
         while (start := self._start) < size:
-            if text[start].isspace():
-                if self._skip_gap(final):
-                    continue
-                break
             limit = start + LONGEST_SENTENCE
+            if found := _GAP(text, start, limit):
+                if ended := line_ends(found[0]):
+                    self._end_lines(ended)
+                if found.end() == size < limit and not final:
+                    break  # more of it may come
+                start = self._start = self._scanned = found.end()
+                if start in (size, limit):
+                    continue
+                limit = start + LONGEST_SENTENCE
             if size < limit:
                 end = self._find_end(start, size, final)
             else:
                 end = self._find_end(start, limit, False)
-            clause = self._wants_clause and self._find_clause(start, end, min(size, limit))
-            if clause:
-                sentence = self._emit(start, clause, "clause")
+            if self._wants_clause and (clause := self._find_clause(start, end, min(size, limit))):
+                if sentence := self._emit(start, clause, "clause"):
+                    sentence.unfinished = True
             elif end is not None:
                 sentence = self._emit(start, end, "sentence")
             elif size >= limit:
@@ -141,26 +145,14 @@ class Segmenter:
             else:
                 break
             if sentence is not None:
-                sentence.unfinished = bool(clause)
                 sentences.append(sentence)
         return sentences
 
-    def _skip_gap(self, final: bool) -> bool:
-        """Move past white space, unless more of it may come."""
-        limit = self._start + LONGEST_SENTENCE
-        gap = _SPACE.match(self._text, self._start, limit)
-        assert gap is not None
-        end = gap.end()
-        if gap[0] != " " and (ended := line_ends(gap[0])):
-            self._after_line_end = True
-            if ended > 1:
-                self._follows = stronger(
-                    self._follows, "heading" if self._maybe_heading else "paragraph"
-                )
-        if end == len(self._text) < limit and not final:
-            return False
-        self._start = self._scanned = end
-        return True
+    def _end_lines(self, count: int) -> None:
+        self._after_line_end = True
+        if count > 1:
+            ended: Boundary = "heading" if self._maybe_heading else "paragraph"
+            self._follows = stronger(self._follows, ended)
 
     def _find_end(self, start: int, limit: int, final: bool) -> int | None:
         text = self._text

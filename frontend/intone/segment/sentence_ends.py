@@ -39,19 +39,6 @@ def _is_plain(word: str, rules: SplittingRules) -> bool:
     )
 
 
-def _obvious_verdict(text: str, start: int, stop: int, rules: SplittingRules) -> bool | None:
-    """Whether a stop between a word and a capital is an end, or None if that takes a closer look.
-
-    `rules` must list every word that any language in play does.
-    """
-    if text[stop] != ".":
-        return True
-    word = text[max(start, stop - 24) : stop].rsplit(None, 1)[-1].lstrip(_WORD_OPENERS)
-    if word in rules.capitalized_titles:
-        return None if text[stop + 1] in '"”’»' else False
-    return _is_plain(word.lower(), rules) or None
-
-
 @lru_cache(maxsize=64)
 def line_ends(gap: str) -> int:
     """How many lines end in a run of white space. Two make a paragraph."""
@@ -66,13 +53,16 @@ def ends_sentence(
     Only the text up to `candidate.endpos` counts; it is all there is if `final`.
     """
     kind = candidate.lastgroup
-    if kind == "gap":
-        verdict = _obvious_verdict(text, start, candidate.start(), tracker.any_rules)
-        if verdict is not None:
-            return verdict
-        tail = candidate[0][1:]
-    elif kind == "blank_line":
+    if kind == "certain":
         return True
+    if kind == "after_word":
+        at, any_rules = candidate.start(), tracker.any_rules
+        word = text[start:at].rsplit(None, 1)[-1].lstrip(_WORD_OPENERS) if at > start else ""
+        if _is_plain(word.lower(), any_rules):
+            return True
+        tail = candidate[0][1:]
+        if word in any_rules.capitalized_titles and not tail:
+            return False
     elif kind in ("emoji", "glued"):
         at, end = candidate.span()
         rules = tracker.rules_for(text[start:at])
@@ -259,12 +249,16 @@ class _Place:
         """Only careless writing starts a sentence so; `she asked` or `mg. daily` go on."""
         if tail.strip('"”»)') or self.following["lead"] or stop[-1] == "…" or ".." in stop:
             return False
-        rules = self.rules()
-        before_starter = self.next_word() in rules.starters
+        following = self.next_word()
         if tail:
-            lacks_capital = self.next_word().capitalize() in self.capitalized_words()
-            return lacks_capital and not self.names_speaker(rules)
-        if self.text[self.start].islower():
+            lacks_capital = following.capitalize() in self.capitalized_words()
+            return lacks_capital and not self.names_speaker(self.rules())
+        is_careless = self.text[self.start].islower()
+        if stop == "!":
+            return is_careless
+        rules = self.rules()
+        before_starter = following in rules.starters
+        if is_careless:
             return stop != "." or len(word) > 2 or before_starter
         if stop == ".":
             if not word.isalpha():
