@@ -77,7 +77,7 @@ def _in_parallel(
 
     # A worker has a working directory of its own.
     settings = settings.changed(**{name: Path(file).absolute() for name, file in settings.files()})
-    run = _Run(os.urandom(16), Path.cwd(), settings, form, spacy_import.without_torch)
+    run = _Run(os.urandom(16), Path.cwd(), settings, form, spacy_import.lean)
     # The longest first, so that no worker is left with one at the end.
     tasks.sort(key=_size, reverse=True)
     parallel = Parallel(n_jobs=min(jobs, len(tasks)), return_as="generator_unordered")
@@ -113,7 +113,7 @@ class _Run:
     directory: Path
     settings: Settings
     form: Format
-    without_torch: bool
+    lean_spacy: bool
 
 
 _worker_frontend: dict[bytes, Frontend] = {}  # of the latest run, so that its caches stay warm
@@ -123,7 +123,7 @@ def _in_worker(run: _Run, task: Outcome) -> tuple[Outcome, list[str]]:
     notices, thresholds = BufferingHandler(capacity=10_000), gc.get_threshold()
     if is_apart := not logger.hasHandlers():  # in a process of its own
         logger.addHandler(notices)  # for the caller to give once
-        spacy_import.without_torch = run.without_torch
+        spacy_import.lean = run.lean_spacy
         gc.set_threshold(100_000)  # as in the command: the chain makes no cycles to look for
     try:
         if (frontend := _worker_frontend.get(run.token)) is None:

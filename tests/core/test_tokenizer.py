@@ -100,3 +100,15 @@ def test_only_the_command_keeps_torch_from_spacy(tmp_path, arguments, imports_to
     environment = {**os.environ, "PYTHONPATH": path}
     subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=environment, check=True)
     assert (tmp_path / "imported").exists() == imports_torch
+
+
+def test_the_command_puts_off_spacys_own_until_a_plugin_asks_for_it():
+    program = (
+        "import sys, intone, intone.spacy_import\n"
+        "intone.spacy_import.lean = True\n"
+        "intone.Frontend().warm_up('en', 'de', 'el', 'es', 'pt')\n"
+        "import spacy\n"
+        "assert 'spacy.cli' not in sys.modules\n"
+        "assert spacy.cli.download and spacy.info is spacy.cli.info and not hasattr(spacy, 'other')"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

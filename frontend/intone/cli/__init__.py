@@ -103,7 +103,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # The chain makes no cycles, and looking for them takes a fifth of spaCy's import.
     gc.set_threshold(100_000)
-    spacy_import.without_torch = True
+    spacy_import.lean = True
     logging.basicConfig(format="intone: %(message)s")
     try:
         status = commands.main(prog_name="intone", standalone_mode=False)
