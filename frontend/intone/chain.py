@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -71,7 +71,8 @@ class Chain:
         self.lang = "auto" if settings.lang.lower() == "auto" else languages.tag(settings.lang)
         self.fallback_lang = languages.tag(settings.fallback_lang)
         self.reader = PLAIN if settings.from_ == AUTO else settings.from_  # of a string
-        reader_kind(self.reader)  # an unknown name fails now
+        self.reader_kind = cache(reader_kind)
+        self.reader_kind(self.reader)  # an unknown name fails now
         self.steps = [*(s for s in _BUILT_IN_STEPS if s not in settings.stages), *settings.stages]
         self.stages = [name for name in self.steps if name not in _BUILT_IN_STEPS]
         for name in self.stages:
@@ -97,7 +98,8 @@ class Chain:
         return Run(self, early, reader or self.reader)
 
     def new_reader(self, name: str) -> Any:
-        return installed().build("reader", name, self.settings)
+        with blaming("reader", name, "to start", but=IntoneError):
+            return self.reader_kind(name)(self.settings)
 
     def reads(self, sentence: Sentence) -> bool:
         """Whether it has text in a language that is installed, or that the classifier names."""
@@ -131,7 +133,7 @@ class Run:
         settings = chain.settings
         self._chain = chain
         self._reader_name = reader
-        self._takes_bytes = reader_kind(reader).takes_bytes
+        self._takes_bytes = chain.reader_kind(reader).takes_bytes
         self._reader: Any = (
             LineReader(lambda: chain.new_reader(reader))
             if settings.lines and not self._takes_bytes
@@ -155,12 +157,10 @@ class Run:
 
     def file_batches(self, file: BinaryIO) -> Iterator[list[Sentence]]:
         """The sentences that a reader of bytes finishes."""
-        with blaming("reader", self._reader_name):
-            events = iter(self._reader.read(file))
         batch: list[Sentence] = []
         size = 0
-        while some := self._next_events(events):
-            sentences = self._take(iter, some)
+        for events in self._events_in(file):
+            sentences = self._take(iter, events)
             batch += sentences
             size += sum(len(each.text) for each in sentences)
             if size >= BATCH:
@@ -169,9 +169,11 @@ class Run:
         if batch := batch + self._finish():
             yield self.analyse(batch)
 
-    def _next_events(self, events: Iterator[Event]) -> list[Event]:
+    def _events_in(self, file: BinaryIO) -> Iterator[list[Event]]:
         with blaming("reader", self._reader_name):
-            return list(islice(events, _EVENTS))
+            events = iter(self._reader.read(file))
+            while some := list(islice(events, _EVENTS)):
+                yield some
 
     def _take(
         self, read: Callable[[Any], Iterable[Event | Sentence]], given: Any
@@ -227,7 +229,7 @@ class Run:
                 run._replanning.process(own)
             else:
                 fresh[run] = own
-        known = [each for own in fresh.values() for each in own if chain.reads(each)]
+        known = [each for own in fresh.values() for each in filter(chain.reads, own)]
         if fresh and len(known) < len(sentences):
             chain.notice_foreign(sentences)
         for step in chain.steps if fresh else ():

@@ -14,6 +14,7 @@ from intone import hookspecs
 from intone_lexica.errors import IntoneError
 
 KINDS = ("language", "reader", "classifier", "stage", "writer", "dialect", "engine")
+_ENDED_BY_SIGNAL = range(129, 160)  # exit statuses that are no plugin's doing
 
 logger = logging.getLogger("intone")
 
@@ -33,24 +34,34 @@ def describe(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())
 
 
-def failure(kind: str, name: str, error: Exception) -> IntoneError:
-    """The one line for what a plugin raised. An `IntoneError` is its own word to the user."""
-    if isinstance(error, IntoneError):
+def failure(kind: str, name: str, error: BaseException, doing: str = "") -> IntoneError:
+    """The one line for what a plugin raised. `doing` is what it was asked, as "to load".
+
+    An `IntoneError` is its own word to the user, which needs its name only beside such a request.
+    """
+    if not isinstance(error, IntoneError):
+        blamed = IntoneError(f"{kind} {name!r} failed {doing}".strip() + f": {describe(error)}")
+    elif doing:
+        blamed = IntoneError(f"{kind} {name!r}: {error}")
+    else:
         return error
-    blamed = IntoneError(f"{kind} {name!r} failed: {describe(error)}")
     blamed.__cause__ = error
     return blamed
 
 
 @contextmanager
-def blaming(kind: str, name: str, but: type[Exception] = IntoneError) -> Iterator[None]:
+def blaming(
+    kind: str, name: str, doing: str = "", but: type[Exception] | tuple[()] = ()
+) -> Iterator[None]:
     """Whatever the block raises becomes an `IntoneError` that names the plugin."""
     try:
         yield
     except but:
         raise
-    except Exception as error:
-        raise failure(kind, name, error)  # noqa: B904 (it has its cause)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, SystemExit) and error.code in _ENDED_BY_SIGNAL:
+            raise
+        raise failure(kind, name, error, doing)  # noqa: B904 (it has its cause)
 
 
 class Registry:
@@ -100,12 +111,8 @@ class Registry:
     def build(self, kind: str, name: str, /, *arguments: Any, **options: Any) -> Any:
         """Call a factory. If it fails, the error names it."""
         factory = self.get(kind, name)
-        try:
+        with blaming(kind, name, "to start", but=IntoneError):
             return factory(*arguments, **options)
-        except IntoneError:
-            raise
-        except Exception as error:
-            raise IntoneError(f"{kind} {name!r} failed to start: {describe(error)}") from error
 
 
 @cache

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from intone.classify.classifying import build_classifier
-from intone.classify.prediction_check import Verdicts, blaming, verdicts_of
+from intone.classify.prediction_check import Verdicts, verdicts_of
 from intone.data import Prediction, Sentence
+from intone.registry import blaming
 from intone.settings import Settings
 from intone.training.fitting import TRAINABLE, fit, require, save
 from intone.words.loaded_languages import LoadedLanguages
@@ -106,7 +107,7 @@ def _check_training(name: str, classifier: Any, probes: list[Sentence]) -> None:
     with TemporaryDirectory() as folder:
         path = Path(folder, "checked.model")
         save(name, classifier, path)
-        with blaming(name, "to load"):
+        with blaming("classifier", name, "to load"):
             loaded = type(classifier).load(path)
         found = _predictions(verdicts_of(loaded, name, probes))
         _expect(name, probes, trained, found, "after save and load")

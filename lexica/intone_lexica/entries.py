@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 from marisa_trie import Trie
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from intone_lexica.ratings import Kind
 
@@ -43,6 +43,12 @@ class Entries:
         if kinds is None:
             kinds = np.full(len(keys), Kind.content, np.uint8)
         return cls(trie, values[order].astype(np.float32), kinds[order], np.sort(numbers[:_COMMON]))
+
+    def rated(self, numbers: ArrayLike) -> NDArray[np.float32]:
+        """The values of those entries, with 0 for what is not rated."""
+        values: NDArray[np.float32] = self.values.take(numbers, axis=0)
+        np.putmask(values, np.isnan(values), 0)
+        return values
 
     def is_common(self, key: str) -> bool:
         number = self.trie[key]

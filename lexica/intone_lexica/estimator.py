@@ -23,7 +23,14 @@ _SHORTEST_PART = 3
 _LONGEST_AFFIX = 6
 _SIBLINGS = 2
 _GRAM_SIZES = (3, 5)
-_MULTIPLIER = np.uint32(0x9E3779B1)
+# A gram's hash is the sum of its letters times these powers of one number, which may overflow.
+_POWERS = np.array(
+    [
+        [pow(0x9E3779B1, size - at, 2**32) if at < size else 0 for size in _GRAM_SIZES]
+        for at in range(max(_GRAM_SIZES))
+    ],
+    np.uint32,
+)
 _VARIANT_TRUST = 0.8
 
 # A known word, its number in the trie, and the two contexts that set its weight.
@@ -46,12 +53,11 @@ def find_parts(trie: Trie, key: str) -> list[Part]:
                 parts.append((word, found, shape, f"~{key[-cut:]}"))
             break
 
-    for end in range(size - 1, _SHORTEST_PART - 1, -1):
-        if (found := number(key[:end])) is not None:
-            shape = f"<{min(end, 8)},{min(size - end, _LONGEST_AFFIX)},{len(parts)}"
-            part = (key[:end], found, shape, f"<{key[end:]}")
-            parts.insert(0 if size - end <= 2 else len(parts), part)
-            break
+    beginnings = trie.prefixes(key[:-1])
+    if beginnings and (end := len(beginnings[-1])) >= _SHORTEST_PART:
+        shape = f"<{min(end, 8)},{min(size - end, _LONGEST_AFFIX)},{len(parts)}"
+        part = (key[:end], trie[key[:end]], shape, f"<{key[end:]}")
+        parts.insert(0 if size - end <= 2 else len(parts), part)
 
     for start in range(1, size - _SHORTEST_PART + 1):
         if (found := number(key[start:])) is not None:
@@ -63,18 +69,13 @@ def find_parts(trie: Trie, key: str) -> list[Part]:
 
 def hash_grams(keys: Sequence[str], buckets: int) -> NDArray[np.uint32]:
     """One row of bucket numbers a key. Bucket 0 pads the rows and must weigh nothing."""
-    width = max(map(len, keys)) + 1 + max(_GRAM_SIZES)
-    letters = np.array([f"<{key}>" for key in keys], f"U{width}").view(np.uint32).reshape(-1, width)
-    span = width - max(_GRAM_SIZES) + 1
-    hashes, kept = letters[:, :span], []
-    for size in range(2, max(_GRAM_SIZES) + 1):
-        hashes = hashes * _MULTIPLIER + letters[:, size - 1 : size - 1 + span]
-        if size in _GRAM_SIZES:
-            kept.append(hashes)
-    mixed: NDArray[np.uint32] = (np.hstack(kept) * _MULTIPLIER >> np.uint32(12)) % np.uint32(
-        buckets
-    )
-    return mixed
+    longest = max(_GRAM_SIZES)
+    width = max(map(len, keys)) + 1 + longest
+    letters = np.array([f"<{key}>" for key in keys], f"U{width}")
+    shape = len(keys), width - longest + 1, longest
+    windows = np.ndarray(shape, np.uint32, letters, strides=(4 * width, 4, 4))
+    hashes: NDArray[np.uint32] = ((windows @ _POWERS) >> 12) % buckets
+    return hashes.reshape(len(keys), -1)
 
 
 def slips(key: str) -> Iterator[str]:
@@ -105,8 +106,8 @@ class Estimator:
         """Return (n, 3) values, and each key's nearest known word, or the key itself."""
         nearest = list(keys)
         parsed: list[int] = []
-        # Each term adds one entry's values, weighed by two contexts, to one row.
-        terms: list[tuple[int, int, int, int]] = []
+        # In fours: each term adds to one row one entry's values, weighed by two contexts.
+        terms: list[int] = []
         variants: dict[int, int] = {}  # of one entry: mistyped, or in another degree
         context = self.contexts.get
         for row, key in enumerate(keys):
@@ -118,19 +119,20 @@ class Estimator:
             elif parts := find_parts(entries.trie, key):
                 parsed.append(row)
                 for _, number, shape, rest in parts:
-                    terms.append((row, number, context(shape, 0), context(rest, 0)))
+                    terms += row, number, context(shape, 0), context(rest, 0)
                 nearest[row] = _nearest(key, parts)
         values = np.zeros((len(keys), 3), np.float32)
         if parsed:
             grams = hash_grams([keys[row] for row in parsed], len(self.gram_weights))
             # Whole numbers sum alike whatever the width of the batch.
-            values[parsed] = self.gram_weights.take(grams.T, axis=0).sum(0, np.int32) * GRAM_UNIT
-            rows, numbers, shapes, rests = np.array(terms).T
-            weights = self.context_weights[shapes] + self.context_weights[rests]
-            np.add.at(values, rows, weights * feeling_of(entries, numbers))
-        if variants:
-            values[list(variants)] = entries.values[list(variants.values())] * _VARIANT_TRUST
-        return values.clip(-1, 1), nearest
+            sums = np.add.reduce(self.gram_weights.take(grams.T, axis=0), dtype=np.int32)
+            values[parsed] = sums * GRAM_UNIT
+            columns = np.array(terms).reshape(-1, 4).T
+            weights = np.add.reduce(self.context_weights.take(columns[2:], axis=0))
+            np.add.at(values, columns[0], weights * feeling_of(entries, columns[1]))
+        for row, meant in variants.items():
+            values[row] = entries.values[meant] * _VARIANT_TRUST
+        return np.minimum(np.maximum(values, -1.0), 1.0), nearest
 
     def _plain_degree(self, entries: Entries, key: str) -> int | None:
         if not key.endswith(self.degree_endings):
@@ -152,8 +154,8 @@ class Estimator:
 
 def feeling_of(entries: Entries, numbers: NDArray[np.integer]) -> NDArray[np.float32]:
     """The values of entries, with nothing for names, groups and other words that carry none."""
-    values: NDArray[np.float32] = entries.values[numbers]
-    values[(entries.kinds[numbers] != 0)[:, None] | np.isnan(values)] = 0
+    values: NDArray[np.float32] = entries.rated(numbers)
+    values[entries.kinds.take(numbers).nonzero()] = 0
     return values
 
 

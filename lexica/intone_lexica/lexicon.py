@@ -7,6 +7,7 @@ from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from intone_lexica.files.norms import Norms
 
 DATA = Path(__file__).parent / "data"
+_ESTIMATED = int(Source.estimated)
 
 # Python does not count the vowel signs of Arabic, Indic and Thai script as letters.
 _LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0e4e])*+"
@@ -207,12 +209,12 @@ class FullLexicon(Lexicon):
 
     def rate(self, words: Sequence[str], *, estimate_names: bool = True) -> Ratings:
         keys = list(map(fold, words))
-        number = self.entries.trie.get
-        numbers = [number(key, -1) for key in keys]
-        unknown = [row for row, found in enumerate(numbers) if found < 0]
+        numbers = list(map(self.entries.trie.get, keys, repeat(-1)))
+        sources = np.zeros(len(keys), np.uint8)
         shaped: dict[int, int] = {}
         estimated: list[int] = []
-        for row in unknown:
+        for row in [row for row, found in enumerate(numbers) if found < 0]:
+            sources[row] = _ESTIMATED
             keys[row], numbers[row] = self._respell(keys[row])
             if numbers[row] < 0:
                 kind = _kind_by_shape(keys[row])
@@ -223,21 +225,16 @@ class FullLexicon(Lexicon):
                 else:
                     shaped[row] = int(kind)
         index = np.array(numbers, np.intp)
-        values, kinds = self.entries.values.take(index, axis=0), self.entries.kinds.take(index)
-        values[np.isnan(values)] = 0
-        sources = np.zeros(len(keys), np.uint8)
-        if unknown:
-            sources.put(unknown, Source.estimated.value)
-        if shaped:
-            values[list(shaped)] = 0
-            kinds.put(list(shaped), list(shaped.values()))
+        values, kinds = self.entries.rated(index), self.entries.kinds.take(index)
+        for row, code in shaped.items():
+            values[row], kinds[row] = 0, code
         if estimated:
             wanted = [keys[row] for row in estimated]
             values[estimated], nearest = self._estimator.estimate(self.entries, wanted)
             for row, key, near in zip(estimated, wanted, nearest, strict=True):
                 keys[row], kinds[row] = near, int(self._kind_by_part(words[row], key, near))
         for row in (kinds == NAME_IF_CAPITALIZED).nonzero()[0].tolist():
-            kinds[row] = Kind.name if words[row].istitle() else Kind.content
+            kinds[row] = int(Kind.name if words[row].istitle() else Kind.content)
         if self._content_spellings:
             for row in kinds.nonzero()[0].tolist():
                 if normalize("NFC", words[row].lower()) in self._content_spellings:

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 
 from intone.classify.emotion import AGREEING, follow_given_vad, likeliest_emotions, overruled
-from intone.classify.prediction_check import blaming, verdicts_of
+from intone.classify.prediction_check import verdicts_of
 from intone.data import EMOTIONS, Sentence
 from intone.lazy import Lazy
 from intone.model_files import owner_of
 from intone.rate import rate_sentences
-from intone.registry import installed
+from intone.rate.rating import INTENSITY, URGENCY
+from intone.registry import blaming, installed
 from intone.settings import File, Settings
 from intone_lexica.errors import IntoneError
 
 DEFAULT = "maxent"
 _AUDIBLE = 0.6  # the least intensity of a feeling that the classifier alone has found
-_EMOTION_NAMES = np.array(EMOTIONS, object)
+# VAD, intensity and urgency, and room for the two confidences.
+_NUMBERS = np.array([0, 1, 2, INTENSITY, URGENCY, 0, 0])
 
 
 def build_classifier(settings: Settings) -> tuple[str, Any]:
@@ -39,7 +41,7 @@ def build_classifier(settings: Settings) -> tuple[str, Any]:
         classifier = chosen
     elif model is None:
         keywords = _keywords(name, factory, settings, skip=0)
-        with blaming(name, "to start"):
+        with blaming("classifier", name, "to start"):
             classifier = factory(**keywords)
     else:
         classifier = _loaded(name, factory, Path(model), settings)
@@ -60,7 +62,7 @@ def _registered(chosen: str | None, model: File | None) -> tuple[str, Callable[.
     name = chosen or owner or DEFAULT
     factory = installed().get("classifier", name)
     if isinstance(factory, Lazy):
-        with blaming(name, "to import"):
+        with blaming("classifier", name, "to import"):
             factory = factory.resolve()
     # A plugin that extends a built-in saves under the built-in's name.
     if owner not in (None, name, getattr(factory, "name", None)):
@@ -69,13 +71,13 @@ def _registered(chosen: str | None, model: File | None) -> tuple[str, Callable[.
 
 
 def _loaded(name: str, factory: Callable[..., Any], path: Path, settings: Settings) -> Any:
-    with blaming(name, "to start"):
+    with blaming("classifier", name, "to start"):
         # A function has no class methods, but what it makes may.
         load = getattr(factory if inspect.isclass(factory) else factory(), "load", None)
     if load is None:
         raise IntoneError(f"classifier {name!r} cannot open {path}: it has no method load(path)")
     keywords = _keywords(name, load, settings, skip=1)
-    with blaming(name, f"to load {path}"):
+    with blaming("classifier", name, f"to load {path}"):
         return load(path, **keywords)
 
 
@@ -134,15 +136,17 @@ class Classifying:
                 own = given.emotion_confidence[place] if given.emotion_confidence else None
                 emotions[place] = EMOTIONS.index(emotion)
                 chances[place] = given.confidence[place] if own is None else own
-        intensity = np.maximum(rating.intensity, _AUDIBLE * overruled(rating, deciding))
-        numbers = np.array([*rating.vad.T, intensity, rating.urgency, chances, given.confidence])
+        numbers = rating.columns.T.take(_NUMBERS, axis=0)
+        numbers[5], numbers[6] = chances, given.confidence
+        for place in overruled(rating, deciding):
+            numbers[3, place] = max(numbers[3, place], _AUDIBLE)
         for row, column in (3, given.intensity), (4, given.urgency):
             if column:
                 values = np.array(column, float)
                 np.copyto(numbers[row], values, where=~np.isnan(values))
         numbers[3] *= emotions > 0
-        rounded = (np.floor(numbers * 1000 + 0.5) / 1000).tolist()  # never -0.0, unlike `round`
-        names = _EMOTION_NAMES[emotions].tolist()
+        rounded = (np.floor(numbers * 1000.0 + 0.5) / 1000.0).tolist()  # never -0.0, unlike `round`
+        names = map(EMOTIONS.__getitem__, emotions.tolist())
         rows = zip(*rounded, strict=True)  # one at a time, or the garbage collector would stir
         for each, label, name, own_numbers in zip(sentences, given.label, names, rows, strict=True):
             each.label, each.emotion = label, name

@@ -4,11 +4,10 @@ import numpy as np
 
 from intone.classify.emotion import likeliest_emotions
 from intone.data import EMOTIONS, Prediction
-from intone.rate import GENERAL, POLARITIES, TOPICS
+from intone.rate import GENERAL, TOPICS
 from intone.rate.arithmetic import Matrix
 
 _FAINT_VALENCE = 0.1  # so near to 0 it is on neither side
-_POLARITY_NAMES = np.array(POLARITIES, object)
 _TOPIC_NAMES = np.array([*TOPICS, GENERAL], object)
 
 
@@ -19,10 +18,16 @@ def polarity_predictions(
 
     By default it must be likelier than not.
     """
-    sides = 1 + (valence > _FAINT_VALENCE) - (valence < -_FAINT_VALENCE)
-    rows = np.arange(len(sides))
-    sides[shares[rows, sides] <= (0.5 if threshold is None else threshold)] = 1
-    return list(map(Prediction, _POLARITY_NAMES[sides].tolist(), shares[rows, sides].tolist()))
+    least = 0.5 if threshold is None else threshold
+
+    def decided(valence: float, negative: float, neutral: float, positive: float) -> Prediction:
+        if valence > _FAINT_VALENCE and positive > least:
+            return Prediction("positive", positive)
+        if valence < -_FAINT_VALENCE and negative > least:
+            return Prediction("negative", negative)
+        return Prediction("neutral", neutral)
+
+    return list(map(decided, valence.tolist(), *shares.T.tolist()))
 
 
 def feeling_predictions(feelings: Matrix) -> list[Prediction]:

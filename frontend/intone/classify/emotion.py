@@ -1,6 +1,7 @@
 """Names each sentence's emotion, among those that its label allows."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,18 +37,20 @@ def likeliest_emotions(
     A sentiment label says how likely its side is, and `chances` divide that among its emotions.
     Where no such label decides, a side is taken only if it is likelier than not.
     """
-    listed = [_SIDES.get(label, _NO_SIDE) for label in labels]
+    listed = list(map(_SIDES.get, labels, repeat(_NO_SIDE)))
     sides, surprise = np.array(listed), chances[:, _SURPRISE]
-    sure = np.array(confidences) * (1 - surprise)
+    sure = np.array(confidences) * (1.0 - surprise)
     if _NO_SIDE in listed:
         weights = (chances[:, None] * _OWN).sum(axis=2)
         likely = np.where(weights.max(axis=1) > 0.5, weights.argmax(axis=1), _NEUTRAL)
         sure = np.where(sides == _NO_SIDE, weights[np.arange(len(likely)), likely], sure)
         sides = np.where(sides == _NO_SIDE, likely, sides)
-    own = (chances + 1e-9) * _OWN[sides]
-    best, chance = own.argmax(axis=1), own.max(axis=1) / own.sum(axis=1) * sure
-    surprised = surprise > np.maximum(chance, _LEAST_SURPRISE)
-    return np.where(surprised, _SURPRISE, best), np.where(surprised, surprise, chance)
+    own = (chances + 1e-9) * _OWN.take(sides, axis=0)
+    best = own.argmax(axis=1)
+    chance = own[np.arange(len(best)), best] / np.add.reduce(own, axis=1) * sure
+    if len(surprised := (surprise > np.maximum(chance, _LEAST_SURPRISE)).nonzero()[0]):
+        best[surprised], chance[surprised] = _SURPRISE, surprise[surprised]
+    return best, chance
 
 
 def follow_given_vad(rating: Rating, vad: Matrix) -> Rating:
@@ -63,7 +66,7 @@ def follow_given_vad(rating: Rating, vad: Matrix) -> Rating:
     return changed
 
 
-def overruled(rating: Rating, labels: Sequence[str]) -> NDArray[np.bool_]:
+def overruled(rating: Rating, labels: Sequence[str]) -> list[int]:
     """Which sentences are labelled with a feeling that the rating does not find in them."""
-    sides = np.array([_SIDES.get(label, _NEUTRAL) for label in labels])
-    return np.asarray(rating.polarities[np.arange(len(sides)), sides] < _UNSEEN)
+    chances, sides = rating.polarities.data, map(_SIDES.get, labels, repeat(_NEUTRAL))
+    return [place for place, side in enumerate(sides) if chances[place, side] < _UNSEEN]

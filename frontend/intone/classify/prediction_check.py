@@ -1,15 +1,14 @@
 """What a classifier must do, checked where its answers enter the chain."""
 
 import reprlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import copy
 from numbers import Real
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from intone.data import EMOTIONS, Emotion, Prediction, Sentence
-from intone.registry import describe
+from intone.registry import blaming
 from intone_lexica import DIMENSIONS
 from intone_lexica.errors import IntoneError
 
@@ -22,37 +21,21 @@ class Verdicts(NamedTuple):
 
     label: Sequence[str]
     confidence: Sequence[float]
-    valence: Sequence[float | None]
-    arousal: Sequence[float | None]
-    dominance: Sequence[float | None]
-    emotion: Sequence[Emotion | None]
-    intensity: Sequence[float | None]
-    emotion_confidence: Sequence[float | None]
-    urgency: Sequence[float | None]
+    valence: Sequence[float | None] = ()
+    arousal: Sequence[float | None] = ()
+    dominance: Sequence[float | None] = ()
+    emotion: Sequence[Emotion | None] = ()
+    intensity: Sequence[float | None] = ()
+    emotion_confidence: Sequence[float | None] = ()
+    urgency: Sequence[float | None] = ()
 
 
-_FIELDS = attrgetter(*Verdicts._fields)
-
-
-def failure(name: str, doing: str, error: BaseException) -> IntoneError:
-    """A classifier's own exception, as one line that names it."""
-    if isinstance(error, IntoneError):
-        return IntoneError(f"classifier {name!r}: {error}")
-    return IntoneError(f"classifier {name!r} failed {doing}: {describe(error)}")
-
-
-@contextmanager
-def blaming(name: str, doing: str) -> Iterator[None]:
-    """Name the classifier in any error of the block."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        raise failure(name, doing, error) from error
+_REQUIRED = "label", "confidence"
 
 
 def verdicts_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> Verdicts:
     """One sound prediction for each sentence, or an error."""
-    with blaming(name, "to predict"):
+    with blaming("classifier", name, "to predict"):
         # A copy, so that a plugin which sorts or empties its argument cannot lose a sentence.
         answer = classifier.predict(copy(sentences))
         predictions = list(answer) if hasattr(answer, "__iter__") else None
@@ -65,23 +48,25 @@ def verdicts_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> Ve
             f"classifier {name!r} returned the wrong count: "
             f"{len(predictions)} predictions for {len(sentences)} sentences"
         )
-    if not predictions:
-        return Verdicts._make(() for _ in Verdicts._fields)
     _kinds(name, "", predictions, Prediction, "an intone.Prediction")
-    columns = zip(*map(_FIELDS, predictions), strict=True)
-    return Verdicts._make(
-        _checked(name, field, column)
-        for field, column in zip(Verdicts._fields, columns, strict=True)
+    fields = Verdicts._fields if any(map(_says_more, predictions)) else _REQUIRED
+    return Verdicts(*[_checked(name, field, predictions) for field in fields])
+
+
+def _says_more(it: Prediction) -> bool:
+    """Than its label and confidence, as few do."""
+    return not (
+        None is it.valence is it.arousal is it.dominance is it.emotion
+        and None is it.intensity is it.emotion_confidence is it.urgency
     )
 
 
-def _checked(name: str, field: str, column: Sequence[Any]) -> Sequence[Any]:
+def _checked(name: str, field: str, predictions: Sequence[Prediction]) -> Sequence[Any]:
     """Whole columns are checked by built-in functions, since every sentence passes here."""
-    given = column
-    if field not in ("label", "confidence"):
-        if column[0] is None and set(map(type, column)) == {type(None)}:
-            return ()
-        given = [value for value in column if value is not None]
+    column = list(map(attrgetter(field), predictions))
+    given = column if field in _REQUIRED else [value for value in column if value is not None]
+    if not given:
+        return ()
     what = f"the {field} "
     if field in ("label", "emotion"):
         if _kinds(name, what, given, str, "a string") != {str}:

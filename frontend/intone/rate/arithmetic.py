@@ -8,19 +8,17 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.float64]
 
 
-def product(
-    rows: NDArray[Any], matrix: NDArray[Any], out: NDArray[Any] | None = None
-) -> NDArray[Any]:
+def product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
     """`rows @ matrix`, in blocks too small for OpenBLAS to share among threads.
 
     Its threads spin while they wait, which can halve the chain's speed on a busy machine.
     """
-    block = max(1, 2**17 // matrix.size)
+    block = max(1, 2**18 // matrix.size)
     if len(rows) <= block:
-        return np.asarray(np.matmul(rows, matrix, out))
+        return rows.dot(matrix)
     inner, outer = matrix.shape
     whole = len(rows) - len(rows) % block
-    result = np.empty((len(rows), outer), np.result_type(rows, matrix)) if out is None else out
+    result = np.empty((len(rows), outer), np.result_type(rows, matrix))
     blocks = rows[:whole].reshape(-1, block, inner)
     np.matmul(blocks, matrix, out=result[:whole].reshape(-1, block, outer))
     np.matmul(rows[whole:], matrix, out=result[whole:])
@@ -29,6 +27,5 @@ def product(
 
 def softmax(logits: Matrix) -> Matrix:
     """Each row's logits as chances."""
-    odds: Matrix = np.exp(logits - logits.max(axis=1, keepdims=True))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds
+    chances: Matrix = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    return chances

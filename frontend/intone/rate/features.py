@@ -9,7 +9,7 @@ from intone.data import Sentence
 from intone.rate.arithmetic import Matrix, softmax
 from intone.rate.lexicon_mean import mean_vad, pooled_values
 from intone.rate.network import WIDTH
-from intone.rate.rating import EMOTION, POLARITY
+from intone.rate.rating import EMOTION, GRAVITY, POLARITY
 from intone.rate.step import by_table, network_of, rate_sentences
 from intone.rate.topics import MEANINGS, TOPICS
 from intone.words.in_context import read
@@ -24,8 +24,8 @@ def _feeling(sentences: Sequence[Sentence]) -> Matrix:
 
 
 def _emotion(sentences: Sequence[Sentence]) -> Matrix:
-    rating = rate_sentences(sentences).rating
-    return np.column_stack([rating.columns[:, EMOTION.start :], np.log(rating.gravity + 0.01)])
+    columns = rate_sentences(sentences).rating.columns
+    return np.concatenate([columns[:, EMOTION.start :], np.log(columns[:, GRAVITY:] + 0.01)], 1)
 
 
 def _lexicon(tokens: Tokens) -> Matrix:

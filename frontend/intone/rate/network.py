@@ -7,14 +7,16 @@ summation. The rest is double precision.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from marisa_trie import Trie
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from intone.rate.arithmetic import Matrix, product, softmax
-from intone.rate.rating import EMOTION, INTENSITY, POLARITY, VAD
+from intone.rate.arithmetic import Matrix, product
+from intone.rate.rating import EMOTION, NO_FEELING, POLARITY, VAD
 from intone.rate.topics import Topics
 from intone.rate.vocabulary import PERSON, RARE, STATED, Vocabulary, rating_terms, shown
 from intone.words.skimming import Skim
@@ -25,8 +27,19 @@ DILATIONS = (1, 3)  # how far away the two neighbours are that each convolution 
 GAP = max(DILATIONS)  # rows of zeros before each sentence, and after the last
 REMEMBERED = 4  # of these first values of a vector, a word sees the greatest so far
 STEPS = 256
-LARGEST = 127  # value of a word's vector
-_AT_ONCE = 128  # sentences, so that their arrays stay in the processor's cache
+LARGEST = 127  # value of a word's vector: all of seven bits
+_AT_ONCE = 48  # sentences, so that their arrays stay in the processor's cache
+_VECTOR = np.dtype((np.void, WIDTH))  # NumPy moves these faster than rows
+
+# Each output is its odds over those of its rivals. That is a softmax for polarity and emotion, and
+# the logistic function for one that stands alone, which for the VAD is stretched to a tanh.
+_RIVALS = np.eye(len(NO_FEELING))
+_RIVALS[POLARITY, POLARITY] = _RIVALS[EMOTION, EMOTION] = 1
+_ALONE = 1.0 * (_RIVALS.sum(axis=0, keepdims=True) == 1)
+_LEAST = np.zeros_like(_ALONE)
+_LEAST[:, VAD] = -1
+_SPANS = 1 - _LEAST
+_LARGEST_LOGIT = 700.0  # whose odds are still a number
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +67,22 @@ class Network:
         vocabulary = Vocabulary(trie, entries, int(arrays.pop("common")))
         return cls(vocabulary, Topics(trie, entries, *meanings), **arrays)
 
-    def _rated_vectors(self, entry: int, values: NDArray[Any]) -> Matrix:
-        vectors = self.vectors[entry] + product(rating_terms(values), self.from_rating[entry])
-        return np.asarray(vectors.round().clip(-LARGEST, LARGEST))
+    @cached_property
+    def _layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
+        """Each convolution's weights for three words side by side, and for their `_settings`."""
+        silence = np.full(WIDTH, -1e9, np.float32)  # so that a gap stays zero
+        layers = zip(self.kernels, self.kernel_biases, strict=True)
+        return [(np.vstack(own), np.vstack([self.memory, bias, silence])) for own, bias in layers]
+
+    def _rated_vectors(self, entry: int, values: ArrayLike) -> Matrix:
+        return _whole(self.vectors[entry] + product(rating_terms(values), self.from_rating[entry]))
 
     def _word_columns(self, table: WordTable, rows: slice) -> Columns:
         entries = self.vocabulary.look_up(table, rows)
-        vectors, values = self.vectors[entries], table.ratings()[0][rows]
-        for entry in STATED, RARE:
-            if len(chosen := (entries == entry).nonzero()[0]):
-                vectors[chosen] = self._rated_vectors(entry, values[chosen])
+        vectors = self.vectors.take(entries, axis=0)
+        for entry in {STATED, RARE}.intersection(entries.tolist()):
+            chosen = entries == entry
+            vectors[chosen] = self._rated_vectors(entry, table.ratings()[0][rows][chosen])
         return entries, vectors
 
     def pooled(self, found: Skim) -> Matrix:
@@ -75,66 +94,68 @@ class Network:
         if found.names:
             vectors[entries == PERSON] = self.vectors[PERSON]
         if idiom_values:
-            vectors[idioms] = self._rated_vectors(STATED, np.array(idiom_values))
-        if len(turned := negated.nonzero()[0]):
-            denied = product(vectors[turned].astype(np.float32), self.negation)
-            vectors[turned] = np.rint(denied).clip(-LARGEST, LARGEST)
+            vectors[idioms] = self._rated_vectors(STATED, idiom_values)
+        if len(negated):
+            vectors[negated] = _whole(product(vectors.take(negated, axis=0), self.negation))
 
+        # From here on, a gap stands before each sentence and after the last.
         lengths = np.bincount(owners, minlength=count)
-        pooled, done = np.empty((count, 2 * WIDTH)), 0
+        bounds = [0, *accumulate((sizes := lengths + GAP).tolist())]
+        slots = np.arange(GAP, GAP + len(owners)) + GAP * owners
+        spaced = np.zeros((bounds[-1] + GAP, WIDTH), np.int8)
+        spaced.view(_VECTOR).put(slots, vectors.view(_VECTOR))
+        settings = _settings(spaced[:-GAP], sizes, slots)
+
+        pooled = np.empty((count, 2 * WIDTH))
         for first in range(0, count, _AT_ONCE):
-            some = slice(first, first + _AT_ONCE)
-            start, done = done, done + sum(lengths[some].tolist())
-            self._pool(vectors[start:done], owners[start:done] - first, lengths[some], pooled[some])
+            start, *_, end = own = bounds[first : first + _AT_ONCE + 1]
+            states = spaced[start : end + GAP].astype(np.float32)
+            self._convolve(states, settings[start + GAP : end])
+            # `reduceat` goes column by column. As complex numbers there are half as many, and
+            # floats that are not negative have the order of their bits, which compare faster.
+            starts, rows = [each - start for each in own[:-1]], pooled[first : first + _AT_ONCE]
+            rows[:, :WIDTH] = np.add.reduceat(states.view(np.complex64), starts).view(np.float32)
+            rows[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
+        pooled[:, :WIDTH] /= np.sqrt(lengths + 2)[:, None]
         return pooled
 
-    def _pool(
-        self,
-        vectors: NDArray[np.int8],
-        owners: NDArray[np.intp],
-        lengths: NDArray[np.intp],
-        pooled: Matrix,
-    ) -> None:
-        bounds = np.zeros(len(lengths) + 1, np.intp)
-        (lengths + GAP).cumsum(out=bounds[1:])
-        gaps = (bounds[:, None] + np.arange(GAP)).ravel()
-        states = np.zeros((bounds[-1] + GAP, WIDTH), np.float32)
-        states[np.arange(GAP, GAP + len(owners)) + GAP * owners] = vectors
-        self._convolve(states, bounds, gaps)
-        # `reduceat` goes column by column. As complex numbers there are half as many, and floats
-        # that are not negative have the order of their bits, which compare faster.
-        sums = np.add.reduceat(states.view(np.complex64), bounds[:-1]).view(np.float32)
-        np.divide(sums, np.sqrt(lengths + 2)[:, None], out=pooled[:, :WIDTH])
-        pooled[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), bounds[:-1]).view(np.float32)
-
-    def _convolve(
-        self, states: NDArray[np.float32], bounds: NDArray[np.intp], gaps: NDArray[np.intp]
-    ) -> None:
-        inner, end = states[GAP:-GAP], len(states) - GAP
-        # Each sentence stands on a higher floor, so the running maximum forgets the one before.
-        floors = (np.arange(len(bounds) - 1) * (LARGEST + 1.0)).repeat(bounds[1:] - bounds[:-1])
-        peaks = np.maximum.accumulate(states[:end, :REMEMBERED].T + floors, axis=1) - floors
-        # As one block, which the allocator keeps. Several would get new pages for every batch.
-        remembered, change, term = np.empty((3, *inner.shape), np.float32)
-        product(peaks.T[GAP:].astype(np.float32, order="C"), self.memory, remembered)
-        for step, kernel, bias in zip(DILATIONS, self.kernels, self.kernel_biases, strict=True):
-            product(inner, kernel[1], change)
-            change += product(states[GAP - step : end - step], kernel[0], term)
-            change += product(states[GAP + step : end + step], kernel[2], term)
-            change += remembered
-            change += bias
-            change.clip(0, np.inf, out=change)  # faster than `maximum`
-            inner += np.rint(change, out=change)
-            states[gaps] = 0
+    def _convolve(self, states: NDArray[np.float32], settings: NDArray[np.float32]) -> None:
+        inner, count = states[GAP:-GAP], len(settings)
+        windows, zeros = _windows_and_zeros(1 << count.bit_length())
+        for (kernel, weights), window in zip(self._layers, windows, strict=True):
+            change = product(states.take(window[:count], axis=0).reshape(count, 3 * WIDTH), kernel)
+            change += product(settings, weights)
+            inner += np.rint(np.maximum(change, zeros[:count], out=change), out=change)
 
     def rate(self, found: Skim) -> Matrix:
         """The columns of a `Rating`, but for the raised voice and the user's own words."""
-        hidden = product(self.pooled(found), self.hidden)
-        hidden += self.hidden_bias
-        columns: Matrix = product(np.maximum(hidden, 0, out=hidden), self.output)
-        columns += self.output_bias
-        columns[:, POLARITY] = softmax(columns[:, POLARITY])
-        columns[:, EMOTION] = softmax(columns[:, EMOTION])
-        columns[:, INTENSITY:] = 0.5 + 0.5 * np.tanh(0.5 * columns[:, INTENSITY:])
-        columns[:, VAD] = np.tanh(columns[:, VAD])
+        hidden = product(self.pooled(found), self.hidden) + self.hidden_bias[None]
+        logits = product(np.maximum(hidden, 0.0), self.output) + self.output_bias[None]
+        odds = np.exp(np.minimum(np.maximum(logits * _SPANS, -_LARGEST_LOGIT), _LARGEST_LOGIT))
+        columns: Matrix = odds / (product(odds, _RIVALS) + _ALONE) * _SPANS + _LEAST
         return columns
+
+
+def _whole(vectors: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(np.minimum(np.maximum(np.rint(vectors), -LARGEST), LARGEST))
+
+
+def _settings(
+    spaced: NDArray[np.int8], sizes: NDArray[np.intp], slots: NDArray[np.intp]
+) -> NDArray[np.float32]:
+    """By row: its sentence's greatest remembered values so far, a 1, and whether it is a gap."""
+    # Each sentence stands on a higher floor, so the running maximum forgets the one before.
+    raised = spaced[:, :REMEMBERED].T.astype(np.intp, order="C")
+    raised += np.arange(0, len(sizes) * (LARGEST + 1), LARGEST + 1).repeat(sizes)
+    settings = np.empty((REMEMBERED + 2, len(spaced)), np.float32)
+    settings[:REMEMBERED] = np.fmax.accumulate(raised, axis=1) & LARGEST  # `maximum` is slower
+    settings[REMEMBERED:] = 1
+    settings[-1].put(slots, 0)
+    return settings.T
+
+
+@cache
+def _windows_and_zeros(rows: int) -> tuple[list[NDArray[np.intp]], NDArray[np.float32]]:
+    """The three rows that each convolution reads. `maximum` is slow with a lone zero."""
+    middles = np.arange(GAP, GAP + rows)[:, None]
+    return [middles + (-step, 0, step) for step in DILATIONS], np.zeros((rows, WIDTH), np.float32)

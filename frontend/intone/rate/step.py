@@ -87,7 +87,7 @@ def _columns(tokens: Tokens) -> Matrix:
     else:
         reading = read(tokens)
         columns, raised = columns_of(mean_vad(reading)), reading.raised
-    columns[:, 1] += raised
-    columns[:, INTENSITY] += raised
+    for column in columns[:, 1], columns[:, INTENSITY]:
+        column += raised
     # Rounding removes the last bits, in which matrix products of different sizes disagree.
-    return np.minimum(np.maximum(columns, -1), 1).round(6)
+    return np.minimum(np.maximum(columns, -1.0), 1.0).round(6)

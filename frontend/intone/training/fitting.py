@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from intone.classify.classifying import build_classifier
-from intone.classify.prediction_check import blaming
 from intone.data import Sentence
+from intone.registry import blaming
 from intone.settings import File, Settings
 from intone.training.examples import Examples
 from intone.words.loaded_languages import LoadedLanguages
@@ -33,7 +33,7 @@ def sentences_of(texts: Sequence[str], settings: Settings) -> list[Sentence]:
 
 
 def fit(name: str, classifier: Any, sentences: Sequence[Sentence], labels: Sequence[str]) -> None:
-    with blaming(name, "to train"):
+    with blaming("classifier", name, "to train"):
         classifier.fit(list(sentences), list(labels))
 
 
@@ -55,7 +55,7 @@ def save(name: str, classifier: Any, path: Path) -> None:
     """Let the classifier write elsewhere first, so that a failure leaves `path` as it was."""
     with TemporaryDirectory(prefix="intone-") as folder:
         staging = Path(folder)
-        with blaming(name, "to save"):
+        with blaming("classifier", name, "to save"):
             classifier.save(staging / path.name)
         written = [each for each in staging.rglob("*") if each.is_file()]
         if not written:

@@ -6,7 +6,7 @@ import numpy as np
 
 from intone.data import Sentence
 from intone.words.skimming import skim
-from intone.words.word_table import IS_GROUP, IS_NAME, offsets_in, tokens_of
+from intone.words.word_table import PERSONAL, offsets_in, tokens_of
 from intone_lexica.word_lists import gendered_words
 
 _SOMEONE = "X"
@@ -22,7 +22,7 @@ def anonymous_texts(sentences: Sequence[Sentence]) -> list[str]:
     texts = whole_texts(sentences)
     for tokens in tokens_of(sentences):
         table, rows = tokens.table, tokens.rows.tolist()
-        personal = np.isin(table.ratings()[2][tokens.rows], [IS_NAME, IS_GROUP])
+        personal = np.isin(table.ratings()[2][tokens.rows], PERSONAL)
         personal[skim(tokens).names] = True
         gendered = gendered_words(table.language.code)
         words = [

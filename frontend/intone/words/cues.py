@@ -15,8 +15,7 @@ from intone.words.word_table import (
     FROM_USER,
     IS_CONTENT,
     IS_FUNCTION,
-    IS_GROUP,
-    IS_NAME,
+    PERSONAL,
     Columns,
     WordTable,
 )
@@ -75,7 +74,7 @@ _LISTS = {
 }
 CUE = sum(_LISTS.values())
 CLAUSE_END = FIRST | PAUSE | OPENER | CONTRAST
-_AFFECTIVE_VALENCE = 0.3
+_AFFECTIVE_VALENCE = float(np.float32(0.3))  # as a lexicon holds it
 _AFFECTIVE_AROUSAL = 0.5
 _PAUSES = frozenset(',;:.!?¡¿()[]…—–·\u037e\u0387"“”„«»')
 # Not "www", "III" or "Schifffahrt", which the lexicon knows as they are.
@@ -112,26 +111,33 @@ class Cues:
 
     def columns(self, table: WordTable, rows: slice) -> Columns:
         """Each word's code, and then the columns of `Phrases`."""
-        values, sources, kinds = (column[rows] for column in table.ratings())
-        forms = table.forms[rows]
-        keys = table.keys[rows]
-        codes = np.array(list(map(_shape, forms)), np.int32) | LITERAL
-        for row in (sources == ESTIMATED).nonzero()[0].tolist():
-            if _STRETCH(forms[row]) and kinds[row] <= IS_FUNCTION:
-                codes[row] |= STRETCHED
-            elif forms[row].isalpha():
-                keys[row] = fold(forms[row])
-                codes[row] ^= LITERAL
-        codes |= np.array([self.words.get(key, 0) for key in keys], np.int32)
-        content = kinds == IS_CONTENT
-        felt = (np.abs(values[:, 0]) > _AFFECTIVE_VALENCE) | (values[:, 1] > _AFFECTIVE_AROUSAL)
-        own = content & (sources == FROM_USER)
-        codes |= content * CONTENT | felt * AFFECTIVE | own * OWN
-        codes |= (values[:, 0] < 0) * UNPLEASANT
-        # The spelling of a name or a group must not tell it from another.
-        codes[(kinds == IS_NAME) | (kinds == IS_GROUP)] &= WORD | CUE
-        codes[(codes & (AFFECTIVE | NEGATOR | INTENSIFIER)) == 0] &= ~SHOUTED
-        return codes, *self.phrases.columns(keys)
+        values, sources, kinds = table.ratings()
+        forms, keys, cue = table.forms[rows], table.keys[rows], self.words.get
+        valences, arousals, _ = values[rows].T.tolist()
+        rated = zip(valences, arousals, sources[rows].tolist(), kinds[rows].tolist(), strict=True)
+        codes = []
+        for row, (valence, arousal, source, kind) in enumerate(rated):
+            form = forms[row]
+            code = _shape(form) | LITERAL
+            if source == ESTIMATED:
+                if kind <= IS_FUNCTION and _STRETCH(form):
+                    code |= STRETCHED
+                elif form.isalpha():
+                    keys[row] = fold(form)
+                    code ^= LITERAL
+            code |= cue(keys[row], 0)
+            if kind == IS_CONTENT:
+                code |= CONTENT | OWN if source == FROM_USER else CONTENT
+                if abs(valence) > _AFFECTIVE_VALENCE or arousal > _AFFECTIVE_AROUSAL:
+                    code |= AFFECTIVE
+                if valence < 0:
+                    code |= UNPLEASANT
+            elif kind in PERSONAL:
+                code &= WORD | CUE  # its spelling must not tell it from another
+            if code & SHOUTED and not code & (AFFECTIVE | NEGATOR | INTENSIFIER):
+                code ^= SHOUTED
+            codes.append(code)
+        return np.array(codes, np.int32), *self.phrases.columns(keys)
 
 
 @lru_cache(maxsize=32)

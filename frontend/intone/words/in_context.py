@@ -6,6 +6,7 @@ Cues are rare, so they are found with NumPy and then followed in plain loops.
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,25 +26,38 @@ _DEGREE = flag.INTENSIFIER | flag.DIMINISHER
 _ACTIVE = _NEGATING | _DEGREE | flag.CONTRAST | flag.CONCESSION
 
 
-@dataclass(slots=True)
+@dataclass
 class Reading:
     """How each token counts. Lists hold places in `tokens.rows`."""
 
     tokens: Tokens
     codes: NDArray[np.int32]
-    shares: NDArray[np.float32]  # of its clause in the sentence; 0 for a name or within a phrase
-    degrees: NDArray[np.float32]  # above 1 if intensified, below 1 if softened
     raised: NDArray[np.float64]  # by sentence: arousal from exclamation, capitals and elongation
     idioms: list[int]  # the last word stands for the whole
     idiom_values: list[tuple[float, float, float]]
     negated: list[int] = field(default_factory=list)
     reversed: list[int] = field(default_factory=list)  # by a negative verb
     idle: list[int] = field(default_factory=list)  # what denies nothing: "could not be" better
+    muted: list[int] = field(default_factory=list)  # what leaves its meaning to another word
+
+    @cached_property
+    def shares(self) -> NDArray[np.float32]:
+        """Of each token's clause in the sentence; 0 for a name or within a phrase."""
+        return np.ones(len(self.codes), np.float32)
+
+    @cached_property
+    def degrees(self) -> NDArray[np.float32]:
+        """Above 1 if intensified, below 1 if softened."""
+        stressed = self.codes & (flag.SHOUTED | flag.STRETCHED)
+        return np.where(stressed, np.float32(_STRESSED), np.float32(1))
 
 
 def read(tokens: Tokens) -> Reading:
     """How each token counts, by all the rules."""
-    return _read(skim(tokens), _ACTIVE)
+    found = skim(tokens)
+    reading = _read(found, _ACTIVE)
+    reading.shares[found.names + found.in_idioms + found.in_cues + reading.muted] = 0
+    return reading
 
 
 def read_negation(found: Skim) -> Reading:
@@ -53,13 +67,10 @@ def read_negation(found: Skim) -> Reading:
 
 def _read(found: Skim, followed: int) -> Reading:
     codes = found.codes
-    shares, degrees = np.ones((2, len(codes)), np.float32)
-    shares[found.names + found.in_idioms + found.in_cues] = 0
-    degrees[codes & (flag.SHOUTED | flag.STRETCHED) > 0] = _STRESSED
     idioms = list(found.idioms), list(found.idiom_values)
-    reading = Reading(found.tokens, codes, shares, degrees, found.raised, *idioms)
-    scan = _Scan(reading, found.padded_codes.data, found.denials)
-    for at in (codes & followed).nonzero()[0].tolist():
+    reading = Reading(found.tokens, codes, found.raised, *idioms)
+    scan = _Scan(reading, found.padded_codes, found.denials)
+    for at in (codes & followed > 0).nonzero()[0].tolist():
         scan.cue(at)
     reading.negated = list(scan.negated)
     reading.reversed = list(scan.reversed - scan.negated)
@@ -134,10 +145,10 @@ class _Scan:
             # The idiom has taken the negation into account: "no estuvo nada mal".
             words = words[: words.index(min(denial))]
             if not self._felt(words):
-                self._reading.shares[at] = 0
+                self._reading.muted.append(at)
                 self._reading.idle.append(at)
                 return
-        felt = self._felt(words)
+        felt = self._felt(words) if ahead & AFFECTIVE else []
         if code & flag.TRAILING_NEGATOR and not felt:
             words += [
                 place
@@ -151,7 +162,7 @@ class _Scan:
             # The turned word says it all, with no help from "not" or "anyone could ever".
             for place in range(at, max(at + 1, felt[0])):
                 if not codes[place] & CONTENT:
-                    self._reading.shares[place] = 0
+                    self._reading.muted.append(place)
 
     def _extol(self, negator: int, peak: int, end: int) -> None:
         """There is no denial in "could not be happier" or in "never so glad"."""
@@ -160,7 +171,7 @@ class _Scan:
         reading.idle += range(negator, peak) if negator < peak else range(peak + 1, end)
         for at in range(negator, end):
             if codes[at] & flag.NEGATOR or (codes[at] & CONTENT and at < peak):
-                reading.shares[at] = 0
+                reading.muted.append(at)
         if codes[peak] & (AFFECTIVE | flag.OWN | flag.EQUATIVE) == AFFECTIVE:
             # "Better" alone is mild, but here it means "best".
             reading.idioms.append(peak)
@@ -197,7 +208,7 @@ class _Scan:
             target = at + 1
             # It only grades: "terribly" is not terrible in "terribly kind".
             if following & (AFFECTIVE | flag.CAPITAL) == AFFECTIVE and not code & flag.OWN:
-                reading.shares[at] = 0
+                reading.muted.append(at)
         elif not code & FIRST and codes[at - 1] & CONTENT and not code & OPENER:
             target = at - 1
         elif not following & CLAUSE_END and codes[at + 2] & (CONTENT | FIRST) == CONTENT:

@@ -6,8 +6,8 @@ all that begin so, and the slot `_` lets up to three other words pass.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
-from itertools import pairwise, product
+from functools import lru_cache, reduce
+from itertools import pairwise, product, repeat
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -24,12 +24,14 @@ _ALWAYS = 1 << 62
 
 
 class _Pattern(NamedTuple):
-    slots: tuple[str, ...]
-    anchor: int  # the slot from which matching spreads both ways
+    """Matching spreads both ways from one slot, the anchor."""
+
+    before: tuple[str, ...]  # from the anchor backward
+    after: tuple[str, ...]
     rank: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Roles:
     """What one word can be in the patterns.
 
@@ -69,6 +71,7 @@ class Phrases(Generic[Meaning]):
             self._add(tuple(fold(written).strip("_ ").split()))
             self._meanings.append(meaning)
         self._stem_lists = {start: tuple(stems) for start, stems in self._stems.items()}
+        self._anchored_at = lru_cache(maxsize=4096)(self._anchored)
 
     def _add(self, slots: tuple[str, ...]) -> None:
         rarity = {slot: self._file(slot) for slot in slots if slot != _GAP}
@@ -86,7 +89,7 @@ class Phrases(Generic[Meaning]):
         else:
             anchor, bit = slots.index(max(rarity, key=rarity.__getitem__)), _ALWAYS
             second = _GAP
-        pattern = _Pattern(slots, anchor, len(self._meanings))
+        pattern = _Pattern(slots[:anchor][::-1], slots[anchor + 1 :], len(self._meanings))
         for roles in self._members[slots[anchor]]:
             roles.opens |= bit
         self._patterns.setdefault((slots[anchor], second), []).append(pattern)
@@ -108,9 +111,9 @@ class Phrases(Generic[Meaning]):
 
     def columns(self, keys: Sequence[str]) -> tuple[NDArray[Any], ...]:
         """For each folded word, what `find` needs to know of it."""
-        found = [self._words.get(key, _NO_ROLES) for key in keys]
+        found, lists = list(map(self._words.get, keys, repeat(_NO_ROLES))), self._stem_lists
         for row, key in enumerate(keys):
-            if key.startswith(self._stem_lists.get(key[:_STEM_START], ())):
+            if key[:_STEM_START] in lists and key.startswith(lists[key[:_STEM_START]]):
                 stems = self._stems[key[:_STEM_START]]
                 matching = (roles for stem, roles in stems.items() if key.startswith(stem))
                 found[row] = reduce(_Roles.__or__, matching, found[row])
@@ -120,6 +123,10 @@ class Phrases(Generic[Meaning]):
             np.array([roles.closes for roles in found], np.int64),
         )
 
+    def _anchored(self, word: _Roles, following: _Roles) -> list[_Pattern]:
+        pairs = product(word.slots, (*following.slots, _GAP))
+        return [pattern for pair in pairs for pattern in self._patterns.get(pair, ())]
+
     def find(
         self, columns: Sequence[NDArray[Any]], rows: NDArray[np.intp], stops: "Stops"
     ) -> list[tuple[list[int], Meaning]]:
@@ -127,18 +134,17 @@ class Phrases(Generic[Meaning]):
         roles, opens, closes = columns
         bits = opens.take(rows)
         bits[:-1] &= closes.take(rows[1:])
-        matches = []
-        for at in bits.nonzero()[0].tolist():
-            following = roles[rows[at + 1]].slots if at + 1 < len(rows) else ()
-            for pair in product(roles[rows[at]].slots, (*following, _GAP)):
-                for slots, anchor, rank in self._patterns.get(pair, ()):
-                    before = _spread(slots[:anchor][::-1], at, -1, roles, rows, stops)
-                    if before is None:
-                        continue
-                    after = _spread(slots[anchor + 1 :], at, 1, roles, rows, stops)
-                    if after is not None:
-                        places = [*reversed(before), at, *after]
-                        matches.append((-len(places), rank, places))
+        matches, row_at = [], rows.data
+        for at in (bits != 0).nonzero()[0].tolist():
+            following = roles[row_at[at + 1]] if at + 1 < len(rows) else _NO_ROLES
+            for backward, forward, rank in self._anchored_at(roles[row_at[at]], following):
+                before = _spread(backward, at, -1, roles, row_at, stops) if backward else []
+                if before is None:
+                    continue
+                after = _spread(forward, at, 1, roles, row_at, stops)
+                if after is not None:
+                    places = [*reversed(before), at, *after]
+                    matches.append((-len(places), rank, places))
         taken: set[int] = set()
         kept = []
         for _, rank, places in sorted(matches):
@@ -161,7 +167,7 @@ def _spread(
     at: int,
     step: int,
     roles: NDArray[Any],
-    rows: NDArray[np.intp],
+    rows: "memoryview[int]",
     stops: Stops,
 ) -> list[int] | None:
     """The places at which `slots` follow `at` (or precede it, if `step` is -1), if they do."""

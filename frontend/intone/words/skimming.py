@@ -1,6 +1,9 @@
 """A first pass over the tokens, which every model needs: phrases, names and the raised voice."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +15,7 @@ from intone.words.word_table import Tokens
 
 # The arousal that each way of raising the written voice adds.
 _EXCLAIMED, _EXCLAIMED_AGAIN, _SHOUTED, _STRETCHED = 0.12, 0.06, 0.15, 0.12
+_CASES = flag.UPPER | flag.LOWER | flag.CAPITAL | flag.SHOUTED | flag.STRETCHED
 
 
 @dataclass(slots=True)
@@ -19,8 +23,9 @@ class Skim:
     """Lists hold places in `tokens.rows`. The last word of a phrase stands for the whole."""
 
     tokens: Tokens
-    # With one more at the end, so that a scan to the right always meets a sentence's start.
-    padded_codes: NDArray[np.int32]
+    codes: NDArray[np.int32]
+    # For loops. It has one more, so that a scan to the right always meets a sentence's start.
+    padded_codes: "memoryview[int]"
     raised: NDArray[np.float64]  # by sentence: arousal from exclamation, capitals and elongation
     has_own_words: bool
     names: list[int] = field(default_factory=list)  # known by their capital alone
@@ -30,23 +35,19 @@ class Skim:
     in_cues: list[int] = field(default_factory=list)  # words that only signal, as in "a bit"
     denials: set[int] = field(default_factory=set)  # idioms that hold a negator
 
-    @property
-    def codes(self) -> NDArray[np.int32]:
-        return self.padded_codes[:-1]
-
 
 def skim(tokens: Tokens) -> Skim:
     table, count = tokens.table, len(tokens.rows)
     cues = cues_in(table.language.cues)
     word_codes, *phrase_columns = table.columns(cues, cues.columns)
     padded = np.empty(count + 1, np.int32)
-    padded[:count] = word_codes.take(tokens.rows)
-    present = np.bitwise_or.reduceat(padded[:count], tokens.starts)
-    anywhere = int(np.bitwise_or.reduce(present))
+    codes = word_codes.take(tokens.rows, out=padded[:count], mode="clip")  # `raise` would copy
+    present = np.bitwise_or.reduceat(codes, tokens.starts).tolist()
+    anywhere = reduce(or_, present)
     padded[tokens.starts] |= FIRST
     padded[count] = FIRST
-    found = Skim(tokens, padded, np.zeros(len(present)), bool(anywhere & OWN))
-    stops = Stops(padded.data, FIRST, PAUSE)
+    found = Skim(tokens, codes, padded.data, np.zeros(len(present)), bool(anywhere & OWN))
+    stops = Stops(found.padded_codes, FIRST, PAUSE)
     matches = cues.phrases.find(phrase_columns, tokens.rows, stops)
     own = own_phrases(table.lexicon, table.split)
     if own.phrases and (
@@ -57,8 +58,8 @@ def skim(tokens: Tokens) -> Skim:
         matches = stated + [match for match in matches if taken.isdisjoint(match[0])]
     for places, meaning in matches:
         _take_phrase(found, stops.codes, places, meaning)
-    if anywhere & flag.CAPITAL:
-        _drop_names(found, present, cues)
+    if anywhere & flag.CAPITAL and not cues.capitalized_nouns:
+        _drop_names(found, present)
     if anywhere & (flag.EXCLAMATION | flag.UPPER | flag.STRETCHED):
         _raise_voice(found, present)
     return found
@@ -94,27 +95,28 @@ def _take_phrase(
         found.denials.add(last)
 
 
-def _drop_names(found: Skim, present: NDArray[np.int32], cues: Cues) -> None:
+def _drop_names(found: Skim, present: list[int]) -> None:
     """A capital in mid-sentence makes a name of any word, unless all long words have one."""
-    if cues.capitalized_nouns:
-        return
-    codes = found.codes
+    codes, starts = found.padded_codes, found.tokens.starts.tolist()
     mask = flag.CAPITAL | CONTENT | FIRST | OWN
-    places = ((codes & mask) == flag.CAPITAL | CONTENT).nonzero()[0]
-    if len(places):
-        sentences = found.tokens.starts.searchsorted(places, "right") - 1
-        in_prose = present[sentences] & (flag.LONG_LOWER | flag.PERIOD)
-        places = places[np.logical_and(in_prose, codes[places - 1] & flag.WORD)]
-        codes[places] = flag.WORD
-        found.names = places.tolist()
+    for at in (found.codes & mask == flag.CAPITAL | CONTENT).nonzero()[0].tolist():
+        in_prose = present[bisect_right(starts, at) - 1] & (flag.LONG_LOWER | flag.PERIOD)
+        if in_prose and codes[at - 1] & flag.WORD:
+            codes[at] = flag.WORD
+            found.names.append(at)
 
 
-def _raise_voice(found: Skim, present: NDArray[np.int32]) -> None:
-    marks = np.add.reduceat(found.codes & flag.EXCLAMATION, found.tokens.starts) // flag.EXCLAMATION
-    all_upper = (present & (flag.UPPER | flag.LOWER | flag.CAPITAL)) == flag.UPPER
-    found.raised = (
+def _raise_voice(found: Skim, present: list[int]) -> None:
+    marks = np.add.reduceat(found.codes & flag.EXCLAMATION, found.tokens.starts).tolist()
+    found.raised = np.array(list(map(_raised, map(_CASES.__and__, present), marks)))
+
+
+@lru_cache(maxsize=256)
+def _raised(cases: int, marks: int) -> float:
+    all_upper = cases & (flag.UPPER | flag.LOWER | flag.CAPITAL) == flag.UPPER
+    return (
         _EXCLAIMED * (marks > 0)
-        + _EXCLAIMED_AGAIN * (marks > 1)
-        + _SHOUTED * (all_upper | (present & flag.SHOUTED > 0))
-        + _STRETCHED * (present & flag.STRETCHED > 0)
+        + _EXCLAIMED_AGAIN * (marks > flag.EXCLAMATION)
+        + _SHOUTED * (all_upper or cases & flag.SHOUTED > 0)
+        + _STRETCHED * (cases & flag.STRETCHED > 0)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import accumulate, compress, count
 from struct import Struct
 from threading import RLock
 from typing import Any, overload
@@ -21,12 +21,14 @@ from intone_lexica import Kind, Lexicon, Source
 _MOST_ENTRIES = 150_000
 _MOST_CHARACTERS = 1_500_000
 
-_pack_row = Struct("i").pack
+_ROW = Struct("n")  # an `np.intp`
+_pack_row = _ROW.pack
 
 Columns = tuple[NDArray[Any], ...]
 
 # As plain numbers, which NumPy compares many times faster than members of an enum.
 IS_CONTENT, IS_FUNCTION, IS_NUMBER, IS_NAME, IS_GROUP, IS_PUNCTUATION = map(int, Kind)
+PERSONAL = IS_NAME, IS_GROUP
 FROM_USER, ESTIMATED = int(Source.user), int(Source.estimated)
 
 
@@ -82,11 +84,12 @@ class WordTable:
             sentence.words = TableWords(self, text, f"{text} {unspoken}" if unspoken else text)
 
     def packed_rows(self, texts: Sequence[TableWords]) -> list[bytes]:
-        """For each text, the rows of all its tokens as int32: punctuation and unspoken ones too."""
+        """For each text, the rows of all its tokens as bytes: punctuation and unspoken ones too."""
         rows_of, join = self._chunks.__getitem__, b"".join
         with self._lock:
             for each in texts:
-                each.rows = each.rows or join(map(rows_of, each.felt.split()))
+                if not each.rows:
+                    each.rows = join(map(rows_of, each.felt.split()))
         return [each.rows for each in texts]
 
     def columns(self, owner: Hashable, compute: Callable[[WordTable, slice], Columns]) -> Columns:
@@ -118,7 +121,7 @@ class WordTable:
         return self.columns("ratings", WordTable._rate)
 
     def words(self, of: TableWords) -> list[Word]:
-        rows = np.frombuffer(self.packed_rows([of])[0], np.int32)
+        rows = np.frombuffer(self.packed_rows([of])[0], np.intp)
         values, sources, kinds = (column[rows] for column in self.ratings())
         rounded = values.astype(float).round(3).tolist()
         forms = [self.forms[row] for row in rows.tolist()]
@@ -133,9 +136,8 @@ class WordTable:
         rated = self.lexicon.rate(self.forms[rows], estimate_names=False)
         mark_function_words(rated, self.language.code, self.lexicon)
         self.keys += rated.keys
-        felt = rated.values.copy()
-        felt[rated.kinds != IS_CONTENT] = 0
-        return felt, rated.sources, rated.kinds
+        rated.values[rated.kinds.nonzero()] = 0  # all but content words
+        return rated.values, rated.sources, rated.kinds
 
 
 _SOURCE_NAMES = {source.value: source.name for source in Source}
@@ -208,26 +210,20 @@ class Tokens:
     places: Sequence[int]  # of those sentences in the batch that they came from
     rows: NDArray[np.intp]  # of each token in the table
     starts: NDArray[np.intp]  # of each sentence in `rows`
-
-    @property
-    def lengths(self) -> NDArray[np.intp]:
-        return np.diff(self.starts, append=len(self.rows))
+    lengths: NDArray[np.intp]
 
 
 def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
     """A batch's tokens, table by table. Sentences without tokens are in no group."""
-    groups: dict[WordTable, tuple[list[int], list[TableWords]]] = {}
-    for place, sentence in enumerate(sentences):
-        words = sentence.words
-        if type(words) is TableWords:
-            places, texts = groups.get(words.table) or groups.setdefault(words.table, ([], []))
-            places.append(place)
-            texts.append(words)
-    for table, (all_places, texts) in groups.items():
-        packed = table.packed_rows(texts)
-        if not (places := list(compress(all_places, packed))):
+    words: list[Any] = [each.words for each in sentences]
+    tables = [each.table if type(each) is TableWords else None for each in words]
+    for table in filter(None, dict.fromkeys(tables)):
+        held = [each is table for each in tables]
+        packed = table.packed_rows(list(compress(words, held)))
+        if not (places := list(compress(compress(count(), held), packed))):
             continue
         members = sentences if len(places) == len(sentences) else [sentences[i] for i in places]
-        bounds = np.array([0, *accumulate(map(len, filter(None, packed)))], np.intp) >> 2
-        rows = np.frombuffer(b"".join(packed), np.int32).astype(np.intp)
-        yield Tokens(table, members, places, rows, bounds[:-1])
+        lengths = [len(each) // _ROW.size for each in packed if each]
+        starts = np.array([0, *accumulate(lengths[:-1])], np.intp)
+        rows = np.frombuffer(bytearray().join(packed), np.intp)
+        yield Tokens(table, members, places, rows, starts, np.array(lengths, np.intp))
