@@ -85,21 +85,42 @@ def test_a_closed_standard_output_gets_one_line():
     assert (result.returncode, result.stderr) == (1, b"intone: standard output is closed\n")
 
 
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_sigterm_leaves_no_temporary_file_and_no_process(jobs):
+def stopped(jobs, stop):
+    """The status and the errors of a conversion that `stop` is given in the midst of its work."""
     for name in ("a.txt", "b.txt"):
         os.mkfifo(name)  # an input that never ends
     arguments = [sys.executable, "-m", "intone", "a.txt", "b.txt", "-o", "out", "--jobs", jobs]
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, start_new_session=True)
+    process = subprocess.Popen(
+        arguments,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     try:
         while len(list(Path().glob("out/.*.tmp"))) < int(jobs):
             assert process.poll() is None
             time.sleep(0.02)
-        process.terminate()
+        stop(process)
         # Standard error ends only when every process that shares it has.
-        assert process.communicate(timeout=60)[1] == b""
+        errors = process.communicate(timeout=60)[1]
     except BaseException:
         os.killpg(process.pid, signal.SIGKILL)
         raise
-    assert process.returncode == 128 + signal.SIGTERM
+    return process.returncode, errors
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_sigterm_leaves_no_temporary_file_and_no_process(jobs):
+    assert stopped(jobs, subprocess.Popen.terminate) == (128 + signal.SIGTERM, b"")
     assert not list(Path("out").iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+class TestForkedWorkers:
+    def test_ctrl_c_ends_them_quietly(self):
+        status, errors = stopped("2", lambda process: os.killpg(process.pid, signal.SIGINT))
+        assert (status, errors.strip()) == (128 + signal.SIGINT, b"")
+        assert not list(Path("out").iterdir())
+
+    def test_they_do_not_outlive_a_killed_command(self):
+        assert stopped("2", subprocess.Popen.kill) == (-signal.SIGKILL, b"")

@@ -54,11 +54,17 @@ def convert(
     if output == "" or "" in files:
         raise click.UsageError("a file's name is empty")
     files, output = files or [_STANDARD], output or _STANDARD
+    into_folder = not chapters and _is_folder(output, files)
+    # Elsewhere there is no fork, or the system's own libraries do not survive one.
+    if into_folder and jobs != 1 and len(files) > 1 and sys.platform == "linux":
+        from intone.cli.forking import forked_workers
+
+        click.get_current_context().with_resource(forked_workers(jobs, len(files)))
     frontend = options.frontend()
     form, config = Format(to, stream, options.encoding), options.files()
     if chapters:
         succeeded = _into_chapters(frontend, form, files, output, config)
-    elif _is_folder(output, files):
+    elif into_folder:
         succeeded = _into_folder(frontend, form, files, output, jobs, config)
     else:
         form = replace(form, to=writer_by_name(output, to, frontend.settings))
