@@ -1,19 +1,20 @@
 """A document under construction, which lxml writes as it grows."""
 
 from contextlib import AbstractContextManager
+from html import escape
 from io import BytesIO
 
 from lxml import etree
 
-from intone.ssml.elements import Element, Elements, Piece, size_of
+from intone.ssml.elements import Element, Elements, Piece
 from intone.write import Limit, measure
-
-_HOLDER = len("<t></t>")
 
 
 def _common(old: Elements, new: Elements) -> int:
-    count, most = 0, min(len(old), len(new))
-    while count < most and (old[count] is new[count] or old[count] == new[count]):
+    count = 0
+    for one, other in zip(old, new, strict=False):
+        if one is not other and (one.identity != other.identity or one != other):
+            break
         count += 1
     return count
 
@@ -24,42 +25,39 @@ class Room:
     def __init__(self, root: Element, limit: Limit, gap: str = " ") -> None:
         self._limit = limit
         self._open: Elements = ()
-        self.bytes, self._characters = root.size()
+        size, characters = root.size()
         # No gap stands before the first sentence, but a line end stands inside each root tag.
         edges = 2 * len(gap.strip(" ")) - 1
-        self.bytes += edges
-        self._characters += edges
+        self.bytes, self._characters = size + edges, characters + edges
         self._text = -1
         self._voices = 0
-        self._holder = etree.Element("t")
 
     def take(self, pieces: list[Piece], text: str) -> bool:
         """Count a sentence in, unless it would pass the limit."""
-        size, characters, voices = self.bytes + 1, self._characters + 1, self._voices
-        opened, holder = self._open, self._holder
+        written, voices, opened = " ", self._voices, self._open
+        new: Elements = ()
         for piece in pieces:
-            shared = piece.shared
-            new = shared[_common(opened, shared) :] if shared != opened else ()
-            opened = shared
+            if piece.shared is not opened:
+                new += piece.shared[_common(opened, piece.shared) :]
+            opened = piece.shared
             around: Elements = ()
             for inner, content in piece.runs:
                 new += inner[_common(around, inner) :] if around else inner
                 around = inner
                 if isinstance(content, str):
-                    holder.text = content
-                    added, less = size_of(holder), _HOLDER
+                    written += escape(content, quote=False).replace("\r", "&#13;")  # as lxml will
                 else:
-                    added, less = size_of(content.node()), 0
+                    written += etree.tostring(content.node(), encoding=str)
                     voices += content.name == "voice"
-                size += added[0] - less
-                characters += added[1] - less
-            for element in new:
-                added = element.size()
-                size += added[0]
-                characters += added[1]
-                voices += element.name == "voice"
-            size += piece.apart
-            characters += piece.apart
+            written += " " * piece.apart
+        size, characters = measure(written)
+        size += self.bytes
+        characters += self._characters
+        for element in new:
+            own_size, own_characters = element.size()
+            size += own_size
+            characters += own_characters
+            voices += element.name == "voice"
         spoken, limit = self._text + 1 + measure(text)[1], self._limit
         if (
             size > limit.bytes
@@ -90,6 +88,7 @@ class Draft:
         self._entered: list[AbstractContextManager[None]] = []
         self._open: Elements = ()
         self._move(0, (root,))
+        self._root = self._entered.pop()
         if bare:
             self.take()
 
@@ -98,9 +97,11 @@ class Draft:
         first = True
         for piece in pieces:
             shared = piece.shared
-            kept = len(shared) if shared == self._open else _common(self._open, shared)
-            if kept < len(self._open):
-                move(kept + 1, ())
+            kept = depth = len(shared)
+            if shared is not self._open:
+                kept = _common(self._open, shared)
+                move(kept, ())
+                self._open = shared
             if (
                 first
                 or piece.apart
@@ -108,10 +109,8 @@ class Draft:
             ):
                 write(self._next_gap)
                 self._next_gap, self._empty, first = self._gap, False, False
-            if kept < len(shared):
-                move(kept + 1, shared[kept:])
-            self._open = shared
-            depth = len(shared) + 1
+            if kept < depth:
+                move(kept, shared[kept:])
             around: Elements = ()
             for inner, content in piece.runs:
                 kept = _common(around, inner) if around else 0
@@ -140,11 +139,11 @@ class Draft:
 
     def finish(self) -> str:
         """What was not yet taken, and the end of the document."""
-        self._move(1, ())
+        self._move(0, ())
         if not self._empty:
             self._xml.write(self._edge)
         inside = self.take() if self._bare else None
-        self._move(0, ())
+        self._root.__exit__(None, None, None)
         self._file.__exit__(None, None, None)
         return self._written() if inside is None else inside
 

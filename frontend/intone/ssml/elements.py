@@ -49,7 +49,7 @@ class Element:
         if self._size is None:
             node = self.node()
             node.text = node.text or ""
-            self._size = size_of(node)
+            self._size = measure(etree.tostring(node, encoding=str))
         return self._size
 
 
@@ -65,10 +65,6 @@ class Piece:
     shared: Elements  # these stay open for as long as the next piece has them too
     runs: list[Run]
     apart: bool = False  # a gap stands before it, even inside a sentence
-
-
-def size_of(node: "etree._Element") -> tuple[int, int]:
-    return measure(etree.tostring(node, encoding=str))
 
 
 def xml_builder() -> etree.TreeBuilder:

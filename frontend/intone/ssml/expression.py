@@ -5,7 +5,9 @@ from functools import lru_cache
 from intone.data import Prosody
 from intone.ssml.dialect import Dialect
 from intone.ssml.elements import Element, Elements
-from intone.write import Style
+from intone.write import Scale, Style
+
+_text = lru_cache(maxsize=1024)(Scale.text)
 
 
 @lru_cache(maxsize=4096)  # plans come in steps, so a book has some hundreds
@@ -21,7 +23,7 @@ def prosody_element(dialect: Dialect, plan: Prosody) -> Elements:
     attributes = {
         name: text
         for name, value in planned.items()
-        if (scale := dialect.prosody.get(name)) and (text := scale.text(name, value))
+        if (scale := dialect.prosody.get(name)) and (text := _text(scale, name, value))
     }
     return (Element("prosody", attributes),) if attributes else ()
 

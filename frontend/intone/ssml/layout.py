@@ -119,7 +119,7 @@ class Layout:
                 f"and takes {room.bytes:,} bytes with its tags"
             )
 
-        for part, marked in divide(sentence, fits, too_small):
+        for part, marked in divide(sentence, fits, too_small, limit.text):
             yield part, spell(part, marked)
 
 

@@ -1,14 +1,15 @@
 """Cuts a sentence into stretches that are sentences themselves, with their markup and parts."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from operator import attrgetter
 
 from intone.data import Edge, Part, Sentence, Tag
 from intone.write.markup import INDIVISIBLE, is_wordless
 
-Atom = str | Edge  # one character, or one edge
+# An atom is one character, or one of these for an edge. No text holds them.
+OPENS, CLOSES = "\x02", "\x03"
 
 _SPEECH_TAG = Sentence("", 0, 0, "", vendor_style="")  # the feeling of "he said"
 _FIELDS = attrgetter(*(each.name for each in fields(Sentence)))
@@ -25,13 +26,16 @@ class Cutter:
         self._start = 0
         self._opened: list[Tag] = []
 
-    def atoms(self) -> list[Atom]:
-        atoms: list[Atom] = []
-        done = 0
-        for edge in self._edges:
-            atoms += [*self._text[done : edge.offset], edge]
-            done = edge.offset
-        return [*atoms, *self._text[done:]]
+    def atoms(self) -> str:
+        atoms, done = "", 0
+        for offset, _, opens in self._edges:
+            atoms += self._text[done:offset] + (OPENS if opens else CLOSES)
+            done = offset
+        return atoms + self._text[done:]
+
+    def edges(self) -> Iterator[tuple[int, Edge]]:
+        """Each with the place before it."""
+        return zip(self._edge_places, self._edges, strict=True)
 
     def place(self, offset: int) -> int:
         """The place at that offset in the text, after the elements that end there."""
@@ -42,6 +46,11 @@ class Cutter:
             if depth < least:
                 best, least = at + 1, depth
         return offset + best
+
+    def length(self, end: int) -> int:
+        """Of the next stretch's text, if it ended at that place."""
+        start, end = (at - bisect_left(self._edge_places, at) for at in (self._start, end))
+        return len(self._text[start:end].strip(" "))
 
     def peek(self, model: Sentence, end: int) -> Sentence:
         """The next stretch, if it ended at that place. Its other fields are the model's."""

@@ -1,35 +1,42 @@
 """Divides a sentence that is too long for a request by itself."""
 
+import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise, product
+from functools import lru_cache
+from itertools import compress, count, product
+from math import inf
 
-from intone.data import FLAT, Edge, Part, Sentence
-from intone.write.cutting import Atom, Cutter, continuation, with_spoken_parts
+from intone.data import FLAT, Part, Sentence
+from intone.write.cutting import CLOSES, OPENS, Cutter, continuation, with_spoken_parts
 from intone.write.markup import INDIVISIBLE, is_wordless
 
 Fits = Callable[[Sentence, bool], bool]
 """Whether a part fits in a request, with or without our mark."""
 
 _NEVER, _IN_A_WORD, _SPACE, _CLAUSE = range(4)
-_CLAUSE_ENDS = frozenset(",;:·.!?…—–")
+_AFTER_CLAUSE = re.compile(f"[,;:·.!?…—–]([ {OPENS}{CLOSES}]+)")
 _LONGEST_WORD = 64
 _JOINER = "\u200d"
 
 
 def divide(
-    sentence: Sentence, fits: Fits, too_small: Callable[[Sentence], Exception]
+    sentence: Sentence,
+    fits: Fits,
+    too_small: Callable[[Sentence], Exception],
+    longest: float = inf,
 ) -> Iterator[tuple[Sentence, bool]]:
     """Parts that fit, each with whether it carries the mark. Cuts fall at clauses if they can.
 
     `too_small` makes the error, from the least that can be cut off, if that does not fit.
+    No text of over `longest` characters is tried.
     """
     sentence = with_spoken_parts(sentence)
     cutter = Cutter(sentence)
-    ranks = _ranks(cutter.atoms())
-    cuts = [at for at, rank in enumerate(ranks) if rank]
+    ranks = _ranks(cutter)
+    cuts = list(compress(count(), ranks))
     first = 0
     part = cutter.peek
     while first < len(cuts):
@@ -50,53 +57,51 @@ def divide(
             return not fits(part(model, cuts[at]), marked)
 
         # Gallop, so that the work for a part depends on the limit and not on what remains.
-        reach = 64
-        while first + reach < len(cuts) and not too_long(first + reach):
+        reach, stop = 512, bisect_right(cuts, longest, first + 1, key=cutter.length)
+        while first + reach < stop and not too_long(first + reach):
             reach *= 2
-        stop = min(first + reach, len(cuts))
-        last = bisect_left(range(stop), True, first + 1, stop, key=too_long) - 1
+        if too_long(last := min(first + reach, stop) - 1):
+            last = bisect_left(range(last), True, first + 1, last, key=too_long) - 1
         if goes_on := last < len(cuts) - 1:
-            half = (first + last) // 2
-            best = max(
-                range(first, last + 1),
-                key=lambda at: (min(ranks[cuts[at]], _CLAUSE if at >= half else _SPACE), at),
-            )
-            last = last if too_long(best) else best
+            start, half, end = cuts[first], cuts[(first + last) // 2], cuts[last] + 1
+            best = ranks.rfind(_CLAUSE, half, end)
+            if best < 0:
+                best = max(ranks.rfind(_CLAUSE, start, end), ranks.rfind(_SPACE, start, end))
+            if best >= 0 and not too_long(better := bisect_left(cuts, best)):
+                last = better
         yield cutter.take(replace(model, unfinished=True) if goes_on else model, cuts[last]), marked
         first = last + 1
         sentence = continuation(sentence)
 
 
-def _ranks(atoms: list[Atom]) -> list[int]:
+def _ranks(cutter: Cutter) -> bytearray:
     """How good a cut would be before each atom, and after the last."""
-    ranks = [_NEVER]
-    depth = 0  # in elements that cannot be divided
-    previous = ""  # the last character that is not a space
-    for left, right in pairwise(atoms):
-        if isinstance(left, str):
-            previous = previous if left == " " else left
-        elif left.tag.name in INDIVISIBLE:
-            depth += 1 if left.opens else -1
-        hollow = (isinstance(left, Edge) and left.opens) or (
-            isinstance(right, Edge) and not right.opens
-        )  # it would leave an empty element behind
-        if depth or hollow or right == " ":
-            rank = _NEVER
-        elif left == " ":
-            rank = _CLAUSE if previous in _CLAUSE_ENDS else _SPACE
-        elif left == _JOINER or (isinstance(right, str) and _extends(right)):
-            rank = _NEVER
-        else:
-            rank = _IN_A_WORD
-        ranks.append(rank)
+    atoms = cutter.atoms()
+    ranks = bytearray([_NEVER, *map(_rank, atoms, atoms[1:]), _CLAUSE])
+    for found in _AFTER_CLAUSE.finditer(atoms):
+        for at in range(found.start(1) + 1, found.end() + 1):
+            if ranks[at] == _SPACE:
+                ranks[at] = _CLAUSE
+    opened = []  # elements that cannot be divided
+    for place, edge in cutter.edges():
+        if edge.tag.name in INDIVISIBLE and edge.opens:
+            opened.append(place + 1)
+        elif edge.tag.name in INDIVISIBLE:
+            start = opened.pop()
+            ranks[start : place + 1] = bytes(place + 1 - start)
     # A last part of punctuation alone could not be sent, so it takes a word along if it can.
     for at in range(len(atoms) - 1, 0, -1):
-        if isinstance(atom := atoms[at], str) and not is_wordless(atom):
+        if atoms[at] not in (OPENS, CLOSES) and not is_wordless(atoms[at]):
             break
         ranks[at] = min(ranks[at], _IN_A_WORD)
-    return [*ranks, _CLAUSE]
+    return ranks
 
 
-def _extends(character: str) -> bool:
-    """Whether it is part of the character before it: an accent, a joiner or a skin tone."""
-    return character == _JOINER or unicodedata.category(character) in ("Mn", "Mc", "Me", "Sk")
+@lru_cache(maxsize=4096)
+def _rank(left: str, right: str) -> int:
+    if left == OPENS or right in (CLOSES, " "):  # the first two would leave an empty element
+        return _NEVER
+    if left == " ":
+        return _SPACE
+    is_accent = unicodedata.category(right) in ("Mn", "Mc", "Me", "Sk")  # or a skin tone
+    return _NEVER if is_accent or _JOINER in (left, right) else _IN_A_WORD
