@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from typing import Any, ClassVar
 
 from intone.events import Event, Text, Unspoken
 from intone.language import primary_code
@@ -78,13 +79,6 @@ class Scanner:
         self._lang = primary_code(settings.lang).lower()
         self._fallback_lang = primary_code(settings.fallback_lang).lower()
         self._guess: tuple[str | None, int] = None, 0  # a language, and where it was told
-        self._handlers: dict[str, Handler] = {
-            ":": self._address,
-            ".": self._address,
-            "\x1b": self._control_sequence,
-            "*": self._asterisk,
-            **dict.fromkeys(SUPERSCRIPTS, self._raised_digits),
-        }
         self._finds_addresses = True
         self._closes_gaps = True  # so spaces wait for what follows them
         self._text = "\n"  # what was passed on last, then what is not yet
@@ -118,7 +112,8 @@ class Scanner:
             while found := self._trigger.search(text, at):
                 certain = found.start()
                 self._reached(certain)
-                at = self._handlers.get(found.lastgroup or text[certain], self._emoji)(certain)
+                handler = self._handlers.get(found.lastgroup or text[certain])
+                at = handler(self, certain) if handler else self._emoji(certain)
             certain = len(text)
         except NotYet:
             if self._resume:
@@ -286,6 +281,15 @@ class Scanner:
         if host is None and len(address) == end - start:
             return self._replace(end, end)
         return self._replace(start, end, host[1] if host else address)
+
+    # Of the class, since bound methods would leave each reader to the garbage collector.
+    _handlers: ClassVar[dict[str, Callable[[Any, int], int]]] = {
+        ":": _address,
+        ".": _address,
+        "\x1b": _control_sequence,
+        "*": _asterisk,
+        **dict.fromkeys(SUPERSCRIPTS, _raised_digits),
+    }
 
 
 @cache

@@ -24,13 +24,6 @@ class Inline(Tags):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._handlers |= {
-            "*": self._asterisk if self._skips_actions else self._delimiter,
-            "_": self._delimiter,
-            "[": self._open_bracket,
-            "]": self._close_bracket,
-            "|": self._pipe,
-        }
         self._trigger = self._triggers("\\`*_~[]<&|$【\ue200" + SUPERSCRIPTS)
         self.unread = ""
         """Text of the block that is scanned with the next, since each scan has its cost."""
@@ -109,7 +102,8 @@ class Inline(Tags):
         self._held, self._deadline, self._may_be_header = [], _NOTHING_OPEN, False
 
     def _asterisk(self, index: int) -> int:
-        return (not self._runs and self._action(index)) or self._delimiter(index)
+        may_act = self._skips_actions and not self._runs
+        return (may_act and self._action(index)) or self._delimiter(index)
 
     def _delimiter(self, index: int) -> int:
         found = self._match(RUN, index)
@@ -199,3 +193,11 @@ class Inline(Tags):
         else:
             self._may_be_header = True
         return index + 1
+
+    _handlers = Tags._handlers | {
+        "*": _asterisk,
+        "_": _delimiter,
+        "[": _open_bracket,
+        "]": _close_bracket,
+        "|": _pipe,
+    }

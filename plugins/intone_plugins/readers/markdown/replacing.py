@@ -1,6 +1,7 @@
 """What is replaced as soon as its end is known: escapes, code, formulas and citation marks."""
 
 import re
+from functools import lru_cache
 from string import punctuation
 
 from markdown_it.common.utils import unescapeAll
@@ -41,20 +42,16 @@ _NUMBERS = r"\d{1,3}(?: ?[,–-] ?\d{1,3})*"
 _NAMED_SOURCE = r"\^[\w-]+|(?:cite|citation|doc|source|web):? ?\d[\d, ]*|cite_start|citation needed"
 
 
+@lru_cache(maxsize=16)
+def _backticks(count: int) -> re.Pattern[str]:
+    return re.compile(f"`(?<!``)`{{{count - 1}}}(?!`)")
+
+
 class Replacing(Scanner):
     """Each handler waits for the whole of its construct, within `REACH`."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, settings.urls or "host", settings.emoji != "keep")
-        self._handlers |= {
-            "\\": self._backslash,
-            "$": self._dollar,
-            "`": self._code,
-            "&": self._entity,
-            "~": self._struck,
-            "【": self._source,
-            "\ue200": self._source,
-        }
 
     def _backslash(self, index: int) -> int:
         following = self._ahead(index + 1)
@@ -111,8 +108,7 @@ class Replacing(Scanner):
 
     def _code(self, index: int) -> int:
         text, start = self._text, self._match(RUN, index).end()
-        backticks = re.compile(f"`(?<!``)`{{{start - index - 1}}}(?!`)")
-        closing = backticks.search(text, start, index + REACH)
+        closing = _backticks(start - index).search(text, start, index + REACH)
         end = closing.end() if closing else len(text)
         if end == len(text) <= index + REACH and not self._final:
             raise NotYet
@@ -164,3 +160,13 @@ class Replacing(Scanner):
         if not numbers or is_citation(self._before(index), numbers, self._ahead(end)):
             return self._leave_out(index, end)
         return None if is_linked else self._replace(end, end)
+
+    _handlers = Scanner._handlers | {
+        "\\": _backslash,
+        "$": _dollar,
+        "`": _code,
+        "&": _entity,
+        "~": _struck,
+        "【": _source,
+        "\ue200": _source,
+    }

@@ -4,7 +4,6 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.common.html_re import HTML_TAG_RE
 from markdown_it.rules_inline.autolink import AUTOLINK_RE, EMAIL_RE
 
-from intone.settings import Settings
 from intone_plugins.readers.asides import is_raised_note
 from intone_plugins.readers.markdown.mathematics import power
 from intone_plugins.readers.markdown.replacing import Replacing
@@ -28,10 +27,6 @@ _NO_PLACEHOLDERS = ("br", "hr", "wbr", "p", "li", "td", "tr")
 
 class Tags(Replacing):
     """A tag is silent, and its text is spoken."""
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self._handlers["<"] = self._angle_bracket
 
     def _angle_bracket(self, index: int) -> int:
         end = self._match(_TAG, index).end()
@@ -95,3 +90,5 @@ class Tags(Replacing):
         if not has_base or "<" in raised or compiled(_ORDINAL_ENDINGS).fullmatch(raised):
             return None
         return self._replace(start, end, power(raised, self._language(start)))
+
+    _handlers = Replacing._handlers | {"<": _angle_bracket}

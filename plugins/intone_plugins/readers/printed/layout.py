@@ -73,7 +73,6 @@ class Layout(Gutenberg):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._handlers |= {"\n": self._line_ends, "short_line": self._short_line_ends}
         self._in_prose = self._trigger = self._triggers(_MARKS + HYPHENS, _conditions())
         self._resume = self._line_starts
         self._next_chapter = 1
@@ -247,3 +246,5 @@ class Layout(Gutenberg):
         self._put(Text(spoken, self._base + start, self._base + end, atomic=True))
         self._put(Break("heading"))
         return end
+
+    _handlers = Gutenberg._handlers | {"\n": _line_ends, "short_line": _short_line_ends}

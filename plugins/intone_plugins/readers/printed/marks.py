@@ -22,8 +22,6 @@ class Marks(Scanner):
         super().__init__(settings, settings.urls or "keep", settings.emoji == "skip")
         self._finds_addresses = self._urls != "keep"
         self._closes_gaps = self._finds_addresses or self._skips_emoji or self._skips_actions
-        self._handlers |= {"_": self._underscore, "[": self._bracket}
-        self._handlers |= dict.fromkeys("†‡", self._dagger)
         self._italics_end: int | None = None  # the offset of the underscore that closes them
         self._next_note = 1
         self._note_end = -1
@@ -81,3 +79,5 @@ class Marks(Scanner):
             return (is_number or len(name) == 1) and not self._ahead(end).islower()
         is_next = is_number and int(name) == self._next_note and before[-1].isalnum()
         return is_next and may_take_note(before, self._ahead(end))
+
+    _handlers = Scanner._handlers | {"_": _underscore, "[": _bracket, "†": _dagger, "‡": _dagger}

@@ -30,7 +30,6 @@ class Pages(Marks):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._handlers |= dict.fromkeys(HYPHENS, self._hyphen)
         self._next_page: int | None = None
 
     def _after_gap(self, index: int) -> int:
@@ -113,3 +112,5 @@ class Pages(Marks):
             spoken = joint(left[0], right, code)
         self._next_page = next_page
         return self._replace(index, start, spoken)
+
+    _handlers = Marks._handlers | dict.fromkeys(HYPHENS, _hyphen)
