@@ -50,13 +50,13 @@ class Assembler:
                     done += self._fed(atomic=True)
                 else:
                     self._gather(event)
-            elif isinstance(event, Break):
-                done += self._fed()
-                done += self._end_unit(event.kind)
             elif isinstance(event, Open):
                 self._markup.open(self._length, event.tag)
             elif isinstance(event, Close):
                 self._markup.close(self._length)
+            elif isinstance(event, Break):
+                done += self._fed()
+                done += self._end_unit(event.kind)
             elif isinstance(event, Unspoken):
                 done += self._fed()
                 self._unspoken.append((self._length, event.text))

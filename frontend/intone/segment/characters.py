@@ -34,7 +34,9 @@ _SCENE = re.compile(rf"(?:[{ORNAMENTS}][^\S\n]*){{3,}}|[⁂❦❧☙❖◆◊]\s
 
 
 def may_need_respelling(text: str) -> bool:
-    """Bytes shed what is plain ASCII many times faster than `re` passes over it."""
+    """Several times faster than a search for `RESPELLED`, and clears most text."""
+    if text.isascii() and text.isprintable():
+        return False
     rest = text.encode("utf-8", "surrogatepass").translate(None, _PRINTABLE)
     return bool(rest and _DOUBTFUL.search(rest.decode("utf-8", "surrogatepass")))
 

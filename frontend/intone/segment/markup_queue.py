@@ -35,26 +35,32 @@ class MarkupQueue:
         while waiting and not waiting[0].opens and waiting[0].offset <= start:
             waiting.popleft()  # it ended between the sentences
             stack.pop()
-        edges = [Edge(0, tag, True) for tag in stack]
         count = 0
-        for index, edge in enumerate(waiting):
-            if edge.offset < end or (
-                not edge.opens and (last or (edge.offset == end and index == count))
-            ):
+        for index, (offset, _, opens) in enumerate(waiting):
+            if offset < end or (not opens and (last or (offset == end and index == count))):
                 count = index + 1
             elif not last:
                 break
+        if not (count or stack):
+            return ()
+        edges = [Edge(0, tag, True) for tag in stack]
         for _ in range(count):
             offset, tag, opens = waiting.popleft()
-            offset = max(0, offset - start)
-            if len(written) != len(text):
-                offset = _collapsed_length(written[:offset])
-            edges.append(Edge(min(offset, len(text)), tag, opens))
+            if offset >= end:
+                offset = len(text)
+            elif offset <= start:
+                offset = 0
+            elif len(written) == len(text):
+                offset -= start
+            else:
+                offset = _collapsed_length(written[: offset - start])
+            edges.append(Edge(offset, tag, opens))
             if opens:
                 stack.append(tag)
             else:
                 stack.pop()
-        edges += [Edge(len(text), tag, False) for tag in reversed(stack)]
+        for tag in reversed(stack):
+            edges.append(Edge(len(text), tag, False))
         return tuple(edges)
 
     def has_empty_element(self, length: int) -> bool:
