@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from intone.data import Sentence
 from intone.rate.arithmetic import Matrix
+from intone.words.word_table import Tokenized, Tokens
 
 POLARITIES = ("negative", "neutral", "positive")
 
@@ -48,20 +49,16 @@ class Rating(NamedTuple):
         return self.columns[:, GRAVITY]
 
 
-class RatedSentences(list[Sentence]):
+class RatedSentences(Tokenized):
     """A batch with its rating, so that a classifier which asks for it costs nothing more."""
 
-    __slots__ = ("_rated", "rating")
+    __slots__ = ("rating",)
 
-    def __init__(self, sentences: Sequence[Sentence], rating: Rating) -> None:
-        super().__init__(sentences)
-        self._rated = list(sentences)
+    def __init__(
+        self, sentences: Sequence[Sentence], rating: Rating, groups: Sequence[Tokens] = ()
+    ) -> None:
+        super().__init__(sentences, groups)
         self.rating = rating
 
-    @property
-    def is_intact(self) -> bool:
-        """A plugin may have sorted the list, or changed it otherwise."""
-        return self == self._rated
-
     def __copy__(self) -> "RatedSentences":
-        return RatedSentences(self, self.rating)
+        return RatedSentences(self, self.rating, self.groups)

@@ -27,7 +27,16 @@ def rate_sentences(sentences: Sequence[Sentence]) -> RatedSentences:
     """The sentences with their `rating`. A batch that has one is not rated again."""
     if isinstance(sentences, RatedSentences) and sentences.is_intact:
         return sentences
-    return RatedSentences(sentences, Rating(by_table(sentences, NO_FEELING, _columns)))
+    groups = []
+
+    def rate(tokens: Tokens) -> Matrix:
+        columns = _columns(tokens)
+        # A classifier that works language by language finds each one rated too.
+        tokens.sentences = RatedSentences(tokens.sentences, Rating(columns))
+        groups.append(tokens)
+        return columns
+
+    return RatedSentences(sentences, Rating(by_table(sentences, NO_FEELING, rate)), groups)
 
 
 def blended(sentences: Sequence[Sentence], feelings: Matrix, share: float) -> Matrix:

@@ -21,8 +21,8 @@ from intone_lexica import Kind, Lexicon, Source
 _MOST_ENTRIES = 150_000
 _MOST_CHARACTERS = 1_500_000
 
-_ROW = Struct("n")  # an `np.intp`
-_pack_row = _ROW.pack
+_pack_row = Struct("n").pack  # as an `np.intp`
+_ROW_SIZE = len(_pack_row(0))
 
 Columns = tuple[NDArray[Any], ...]
 
@@ -83,14 +83,17 @@ class WordTable:
             text, unspoken = sentence.text, sentence.unspoken
             sentence.words = TableWords(self, text, f"{text} {unspoken}" if unspoken else text)
 
-    def packed_rows(self, texts: Sequence[TableWords]) -> list[bytes]:
-        """For each text, the rows of all its tokens as bytes: punctuation and unspoken ones too."""
-        rows_of, join = self._chunks.__getitem__, b"".join
+    def packed_rows(self, texts: Sequence[Sequence[Word]]) -> list[bytes]:
+        """For each text that is ours, the rows of all its tokens: punctuation and unspoken too."""
+        rows_of, join, packed = self._chunks.__getitem__, b"".join, []
         with self._lock:
             for each in texts:
-                if not each.rows:
-                    each.rows = join(map(rows_of, each.felt.split()))
-        return [each.rows for each in texts]
+                if type(each) is TableWords and each.table is self:
+                    each.rows = each.rows or join(map(rows_of, each.felt.split()))
+                    packed.append(each.rows)
+                else:
+                    packed.append(b"")
+        return packed
 
     def columns(self, owner: Hashable, compute: Callable[[WordTable, slice], Columns]) -> Columns:
         """Arrays with a row for each word, kept under `owner`. They may have spare rows.
@@ -213,17 +216,34 @@ class Tokens:
     lengths: NDArray[np.intp]
 
 
+class Tokenized(list[Sentence]):
+    """A batch that may keep its `Tokens`, so that whoever asks for them again pays nothing."""
+
+    __slots__ = ("_original", "groups")
+
+    def __init__(self, sentences: Sequence[Sentence], groups: Sequence[Tokens]) -> None:
+        super().__init__(sentences)
+        self._original = list(sentences)
+        self.groups = groups
+
+    @property
+    def is_intact(self) -> bool:
+        """A plugin may have sorted the list, or changed it otherwise."""
+        return self == self._original
+
+
 def tokens_of(sentences: Sequence[Sentence]) -> Iterator[Tokens]:
     """A batch's tokens, table by table. Sentences without tokens are in no group."""
-    words: list[Any] = [each.words for each in sentences]
-    tables = [each.table if type(each) is TableWords else None for each in words]
-    for table in filter(None, dict.fromkeys(tables)):
-        held = [each is table for each in tables]
-        packed = table.packed_rows(list(compress(words, held)))
-        if not (places := list(compress(compress(count(), held), packed))):
+    if isinstance(sentences, Tokenized) and sentences.groups and sentences.is_intact:
+        yield from sentences.groups
+        return
+    words = [each.words for each in sentences]
+    for table in dict.fromkeys([each.table for each in words if type(each) is TableWords]):
+        packed = table.packed_rows(words)
+        if not (places := list(compress(count(), packed))):
             continue
         members = sentences if len(places) == len(sentences) else [sentences[i] for i in places]
-        lengths = [len(each) // _ROW.size for each in packed if each]
-        starts = np.array([0, *accumulate(lengths[:-1])], np.intp)
-        rows = np.frombuffer(bytearray().join(packed), np.intp)
-        yield Tokens(table, members, places, rows, starts, np.array(lengths, np.intp))
+        lengths = [len(each) // _ROW_SIZE for each in packed if each]
+        starts, rows = [0, *accumulate(lengths[:-1])], bytearray().join(packed)
+        arrays = np.frombuffer(rows, np.intp), np.array(starts, np.intp), np.array(lengths, np.intp)
+        yield Tokens(table, members, places, *arrays)
