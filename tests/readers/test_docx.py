@@ -1,9 +1,11 @@
 from tempfile import TemporaryFile
+from zipfile import ZipFile
 
 import pytest
 
 import intone
 from intone.events import BookInfo
+from intone_plugins.readers.docx_stretches import stretches
 from tests.readers.books import sentences, texts, zipped
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -59,6 +61,46 @@ def test_headings_tables_notes_and_tracked_changes(caplog):
     assert heard[1].markup[0].tag.name == "emphasis"
     assert "left out: contents" in caplog.text
     assert intone.Frontend().info(docx(body)) == BookInfo("The Mill", "A miller")
+
+
+def test_a_long_file_is_read_in_stretches_that_lose_nothing(monkeypatch):
+    def field(edge):
+        return f'<w:r><w:fldChar w:fldCharType="{edge}"/></w:r>'
+
+    padding = " " * 40_000  # more than the parser reads at once
+    unit = [
+        paragraph(run("Fire"), "berschrift1"),
+        paragraph(run("It burned.") + '<w:r><w:footnoteReference w:id="2"/></w:r>'),
+        paragraph(field("begin") + field("separate") + run("A field.")),
+        paragraph(run("Its end.") + field("end")),
+        paragraph("<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>" + run("The mill ")),
+        paragraph(run("fell.")),
+        f"<w:tbl><w:tr><w:tc>{paragraph(run('Flour'))}</w:tc></w:tr></w:tbl>",
+        paragraph(run("Straße &amp; all.")),
+    ]
+    file = docx(padding.join(unit * 3))
+    heard, counts = [], []
+    for size in 10**9, 1:
+        monkeypatch.setattr("intone_plugins.readers.docx_stretches._STRETCH", size)
+        heard.append([(each.text, each.follows, each.chapter) for each in sentences(file)])
+        with ZipFile(file) as archive:
+            counts.append(len(list(stretches(archive, archive.infolist()))))
+        file.seek(0)
+    assert heard[1] == heard[0]
+    assert [text for text, *_ in heard[1][-4:]] == ["Straße & all.", *["It was old."] * 3]
+    assert counts[0] == 1 and counts[1] > 5
+
+
+def test_the_main_part_may_have_any_name():
+    link = '<Relationship Id="a" Target="/word/main.xml" Type="{}/officeDocument"/>'.format(
+        "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    )
+    package = "http://schemas.openxmlformats.org/package/2006/relationships"
+    parts = {
+        "_rels/.rels": f'<Relationships xmlns="{package}">{link}</Relationships>',
+        "word/main.xml": f"<w:document {W}><w:body>{paragraph(run('Hi.'))}</w:body></w:document>",
+    }
+    assert texts(zipped(parts)) == ["Hi."]
 
 
 def test_a_file_with_no_name_is_read():
