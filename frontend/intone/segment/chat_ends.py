@@ -18,6 +18,7 @@ _COMMENT = re.compile(
 )
 _AFTER_EMOJI = re.compile(r"(?P<gap>\s*+)(?P<lead>[\"“„«¿¡]*+)(?P<word>\w*+)")
 _AFTER_STOP = re.compile(r"(?P<lead>[¿¡]?+)(?P<word>\w*+)(?P<rest>.{0,2})", re.DOTALL)
+_NEXT_WORD = re.compile(r" (\w*+)")
 _PROSE_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|[$€£]?\d[\d.,:]*[%€]?").fullmatch
 # What follows a word in prose, and not the `(`, `_`, `/` or `.x` that follow a name in code.
 _PROSE_GOES_ON = re.compile(r"\Z|\s|['’-]\w|[.,:;!?…]+(?!\w)").match
@@ -90,7 +91,15 @@ def ends_without_space(span: Span, rules: SplittingRules) -> bool | None:
     if not (last.isalpha() and (last.islower() or rules.capitalized_nouns) and _VOWEL(last)):
         return False
     is_word = len(last) > 2 or last in rules.starters or last in rules.leads
-    return is_word and len(words) >= _CLAUSE and after["rest"][:1] in tuple(" ,!?")
+    if not (is_word and len(words) >= _CLAUSE and after["rest"][:1] in tuple(" ,!?")):
+        return False
+    if end > at + 1:  # no name has an ellipsis or a quotation mark
+        return True
+    following = _NEXT_WORD.match(text, after.end("word"), limit)
+    if following and following.end() == limit and not final:
+        return None
+    neighbours = words[-2], following[1] if following else ""
+    return rules.code_nouns.isdisjoint(map(str.lower, neighbours))
 
 
 def _may_be_abbreviated(word: str, rules: SplittingRules) -> bool:

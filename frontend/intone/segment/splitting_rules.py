@@ -37,6 +37,7 @@ class SplittingRules:
     abbreviated_endings: Words = frozenset()  # those that end a compound: Hauptstr.
     one_letter_words: Words = frozenset()  # that can end a sentence, and so are no initials
     leads: Words = frozenset()  # words that hardly ever end a sentence: the, of, we
+    code_nouns: Words = frozenset()  # beside them `pathlib.Path` is one name: class, module
     capitalized_words: Words = frozenset()  # that have a capital anywhere, and are no names: I
     capitalized_nouns: bool = False
     starters: Words = frozenset()  # words that have a capital only at a sentence's start
