@@ -68,6 +68,7 @@ class Frontend:
         chain = self._chain
         for lang in langs or [chain.fallback_lang if chain.lang == "auto" else chain.lang]:
             self._classifying.process(self.languages.sentences(["Ready, set: it's on."], lang))
+            chain.habits_of(lang)
             if spacy:
                 self.languages.warm_up(lang)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _READING = [name for name in READING if name != "encoding"]  # JSON is UTF-8
 _OPEN_FILES = 8192  # enough for every connection that the limits allow, and for its pipes
+_YOUNG_OBJECTS = 2000  # a millisecond of collecting
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -117,7 +118,6 @@ def serve(
             voices=voices if engine_voice else {},
             wyoming=for_wyoming,
         )
-        gc.freeze()  # a full collection would walk all the models while requests wait
         config = uvicorn.Config(
             app,
             log_level="warning",
@@ -129,6 +129,10 @@ def serve(
             ws_max_size=limits.body_bytes,
             ws_per_message_deflate=False,
         )
+        config.load()  # its imports would hold up the first requests
+        # Requests wait for a collection: so none walks the models, and each is small.
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
         also = f" and Wyoming on tcp://{_address(host, for_wyoming)}" if for_wyoming else ""
         click.echo(f"intone: serving on http://{_address(host, listener)}{also}", err=True)
         uvicorn.Server(config).run([listener])
