@@ -158,4 +158,5 @@ def _settings(
 def _windows_and_zeros(rows: int) -> tuple[list[NDArray[np.intp]], NDArray[np.float32]]:
     """The three rows that each convolution reads. `maximum` is slow with a lone zero."""
     middles = np.arange(GAP, GAP + rows)[:, None]
-    return [middles + (-step, 0, step) for step in DILATIONS], np.zeros((rows, WIDTH), np.float32)
+    windows = [middles + step * np.arange(-1, 2) for step in DILATIONS]
+    return windows, np.zeros((rows, WIDTH), np.float32)

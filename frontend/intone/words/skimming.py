@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intone.words import cues as flag
-from intone.words.cues import CONTENT, FIRST, OWN, PAUSE, Cues, Meaning, cues_in, own_phrases
+from intone.words.cues import CONTENT, FIRST, OWN, PAUSE, Meaning, cues_in, own_phrases
 from intone.words.phrases import Stops
 from intone.words.word_table import Tokens
 
