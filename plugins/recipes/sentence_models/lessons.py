@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from intone.rate import TOPICS
 
-from .open_sets import Row, as_triple, labelled_rows, open_rows, tact_rows
+from .open_sets import Row, as_triple, everyday_rows, labelled_rows, open_rows, tact_rows
 from .taught import taught_rows
 
 # The students' outputs, in order.
@@ -26,7 +26,8 @@ _SHOWN = {
     "goemotions": 0.25,
     "labelled": 4.0,
     "dynasent": 0.6,
-    "tact": 3.5,
+    "tact": 2.0,
+    "everyday": 2.0,
     "xed": 0.0,
     "hwu": 0.0,
     "sib200": 0.0,
@@ -36,12 +37,14 @@ _TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
 _BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
-_MIXED = ("frames", "clipped", "emobank")  # some of their sentences have one
+_TOPICLESS += ("novel parts",)
+_MIXED = ("frames", "frame parts", "prose parts", "clipped", "emobank")  # some of their sentences have one
 _NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
 # No set rates intensity as we mean it. In these a feeling is only reported, unless someone speaks.
 _NARRATED = (
     *("novels", "books", "alm-tales", "frames", "clipped", "examples", "definitions", "sib200"),
-    *("emobank", "tact emotion", "tact cruel-scene", "labelled story"),
+    *("emobank", "tact emotion", "tact cruel-scene", "labelled story", "everyday story"),
+    *("frame parts", "novel parts", "prose parts", "everyday headline", "everyday prose"),
 )
 _SOMEONE_SPEAKS = re.compile(
     r"""[?"“”„«»—]|^['‘-]|\b(?:i|my|me|we|our|you|your|ich|mi(?:r|ch)|mein\w*|wir|du|di(?:r|ch)
@@ -77,7 +80,7 @@ class Lesson:
         gravity = 1.0 if row.tone in ("grave", "alarm") else polarity[0]
         emotion = row.emotion or (unknown,) * 7
         # Our rows give a refusal the valence that it should be read with, which no reader would.
-        rated = (unknown,) * 3 if row.tone or row.source.startswith("labelled") else row.rated
+        rated = (unknown,) * 3 if row.source.startswith("labelled") or row.tone else row.rated
         return (*rated, *row.felt, *polarity, *emotion, _intensity(row), row.urgency, gravity)
 
 
@@ -98,7 +101,7 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
             yield replace(lesson, topic_shown=0.6 * (topics.max() > 0.6))
         else:
             yield replace(lesson, topic_shown=0.4 if row.source in _MIXED else 0.8)
-    for row in map(emboldened, [*open_rows(data), *labelled_rows(), *tact_rows()]):
+    for row in map(emboldened, [*open_rows(data), *labelled_rows(), *tact_rows(), *everyday_rows()]):
         family = row.source.split()[0]
         if row.split == "train" or family == "dynasent":
             shown = _SHOWN.get(family, 1.0)

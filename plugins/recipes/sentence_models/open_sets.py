@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -210,19 +210,16 @@ def open_rows(data: Path) -> Iterator[Row]:
                 yield _row(lang, source, cells)
 
 
-def tact_rows(split: str = "train") -> Iterator[Row]:
-    """Our model-labelled tact sentences. `source` is `tact` and the row's kind."""
-    held_out = [_HELD_OUT / f"tact-{split}.tsv"]
-    for path in sorted((_LABELLED / "tact").glob("*.tsv")) if split == "train" else held_out:
+def _toned_rows(paths: Iterable[Path], family: str, split: str) -> Iterator[Row]:
+    for path in sorted(paths):
         for cells in read_tsv(path):
             valence, arousal = float(cells["valence"]), float(cells["arousal"])
             intensity = 0.1 + 0.2 * abs(valence) + 0.7 * abs(arousal)
             yield Row(
                 cells["text"],
                 cells.get("lang", path.stem[:2]),
-                f"tact {cells['kind']}",
+                f"{family} {cells['kind']}",
                 split,
-                rated=(valence, _UNKNOWN, _UNKNOWN),
                 felt=(valence, arousal, _UNKNOWN),
                 polarity=polarity_of(valence),
                 emotion=emotion_shares({cells["emotion"]: 1.0}),
@@ -230,6 +227,18 @@ def tact_rows(split: str = "train") -> Iterator[Row]:
                 urgency=float(cells["tone"] == "alarm"),
                 tone=cells["tone"],
             )
+
+
+def tact_rows(split: str = "train") -> Iterator[Row]:
+    """Our model-labelled tact sentences. `source` is `tact` and the row's kind."""
+    held_out = [_HELD_OUT / f"tact-{split}.tsv"]
+    paths = (_LABELLED / "tact").glob("*.tsv") if split == "train" else held_out
+    return _toned_rows(paths, "tact", split)
+
+
+def everyday_rows() -> Iterator[Row]:
+    """Our model-labelled everyday sentences. `source` is `everyday` and the row's kind."""
+    return _toned_rows((_LABELLED / "everyday").glob("*.tsv"), "everyday", "train")
 
 
 def labelled_rows() -> Iterator[Row]:

@@ -15,10 +15,12 @@ from lxml import etree
 from intone_lexica.files.tables import read_tsv
 
 from ..cases import is_case
-from .open_sets import Row
+from .open_sets import Row, open_rows
 
 _EUROPARL = {"en": "english", "de": "german", "el": "greek", "es": "spanish", "pt": "portuguese"}
-_FREQUENT_WORDS = 8000
+_FREQUENT_WORDS = 24_000
+_LONGEST_WHOLE = 18  # words
+_CLAUSE_BREAK = re.compile(r"""[,;:] |[()"“”«»]| -+ |—""")
 _SPEECH_MARKS = ' -—«»"“”„'
 _NOVEL_BREAK = re.compile(r"(?<=[.!?;])(?<!\b[MDS]r\.)(?<!Mrs\.)(?<!\b[A-Z]\.)[«»\"“”]? ")
 _SENTENCE_END = re.compile(r"(?<!\b[MD]r\.)(?<!Mrs\.)(?:(?<=[.!?])|(?<=[.!?]\")) (?=[\"A-ZÀ-Ú])")
@@ -66,25 +68,39 @@ def _clipped(sentences: list[str]) -> Iterator[str]:
 
 
 def _of_novels(path: Path) -> Iterator[str]:
-    """Short sentences and clauses, as old spellings take many word pieces."""
     for cells in read_tsv(path):
         for part in _NOVEL_BREAK.split(cells["text"]):
             sentence = part.strip(_SPEECH_MARKS).removesuffix(";").removesuffix(",")
-            if len(sentence.split()) <= 18 and not re.search('[«»"“”„]', sentence):
+            if not re.search('[«»"“”„]', sentence):
                 yield _as_sentence(sentence)
+
+
+def _parts(sentences: Iterable[str]) -> Iterator[str]:
+    """The clauses of long sentences. Word for word, a short text teaches a student more."""
+    for sentence in sentences:
+        parts = _CLAUSE_BREAK.split(sentence)
+        if len(parts) > 1 and len(sentence.split()) > _LONGEST_WHOLE:
+            yield from (_as_sentence(part.strip()) for part in parts if 4 <= len(part.split()) <= 16)
 
 
 def _sources(data: Path, corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:
     for path in sorted((data / "open" / "text").glob("*-eltec.tsv.gz")):
-        yield path.name[:2], "novels", _of_novels(path)
+        novels = list(_of_novels(path))
+        yield path.name[:2], "novels", (s for s in novels if len(s.split()) <= _LONGEST_WHOLE)
+        yield path.name[:2], "novel parts", _parts(novels)
     turns = list(read_tsv(data / "open" / "text" / "en-sgd-assistant.tsv.gz"))
     yield "en", "assistant", _sentences("\n\n".join(cells["text"] for cells in turns))
     for lang, folder in _EUROPARL.items():
         spaced = _read((corpora / "europarl_raw" / folder).iterdir(), "utf-8")
-        yield lang, "europarl", _PADDING.sub("", spaced).splitlines()
+        debates = _PADDING.sub("", spaced).splitlines()
+        yield lang, "europarl", debates
+        yield lang, "europarl parts", _parts(debates)
     frames = list(_frame_examples(corpora / "framenet_v17" / "lu"))
     yield "en", "frames", frames
     yield "en", "clipped", _clipped(frames)
+    yield "en", "frame parts", _parts(frames)
+    prose = [r for r in open_rows(data) if r.source in ("emobank", "alm-tales")]
+    yield "en", "prose parts", _parts(row.text for row in prose if row.split == "train")
     speeches = _read((corpora / "state_union").glob("[12][09][890]*.txt"), "latin-1")
     yield "en", "speeches", _sentences(speeches)
     stories = _read((corpora / "machado" / "contos").iterdir(), "latin-1")

@@ -26,7 +26,11 @@ from intone_plugins.classifiers.neural_encoder import ENCODER, AdaptedEncoder
 from .open_sets import FELT, POLARITY, POLARITY_GAIN, RATED, Row, anonymous, open_rows
 from .plain_text import plain_rows
 
-WEIGHTS = "teacher.npz"
+# What the rounds of `train_teacher` write. The students read the last round's rows themselves, so
+# they need not wait for it.
+POLARITY_ROUND, EMOTION_ROUND, EVERYDAY_ROUND = (
+    f"teacher-{name}.npz" for name in ("polarity", "emotion", "everyday")
+)
 # The outputs that follow `RATED`, `FELT` and `POLARITY`.
 TOPIC = slice(POLARITY.stop, POLARITY.stop + len(TOPICS))
 EMOTION = slice(TOPIC.stop, TOPIC.stop + len(EMOTIONS))
@@ -35,53 +39,60 @@ INTENSITY, URGENCY, OUTPUTS = range(EMOTION.stop, EMOTION.stop + 3)
 LOGIT_GAIN = 6
 # The most sentences to label, by (language, source).
 QUOTAS = {
-    ("en", "frames"): 48000,
-    ("en", "clipped"): 28000,
-    ("en", "examples"): 24000,
-    ("en", "goemotions"): 22000,
+    ("en", "frames"): 87000,
+    ("en", "frame parts"): 107000,
+    ("en", "clipped"): 46000,
+    ("en", "examples"): 43000,
+    ("en", "goemotions"): 44000,
     ("en", "emobank"): 7100,
-    ("en", "alm-tales"): 7000,
-    ("en", "brighter"): 2000,
-    ("en", "dynasent"): 3000,
-    ("en", "xed"): 9000,
-    ("en", "assistant"): 7000,
+    ("en", "alm-tales"): 11000,
+    ("en", "prose parts"): 23000,
+    ("en", "brighter"): 2800,
+    ("en", "dynasent"): 4400,
+    ("en", "xed"): 28000,
+    ("en", "assistant"): 12000,
     ("en", "hwu"): 1500,
-    ("en", "novels"): 14000,
-    ("en", "speeches"): 3000,
+    ("en", "novels"): 56000,
+    ("en", "novel parts"): 48000,
+    ("en", "speeches"): 5600,
     ("en", "europarl"): 1500,
+    ("en", "europarl parts"): 8000,
     ("de", "xed"): 5500,
-    ("de", "brighter"): 1500,
+    ("de", "brighter"): 2700,
     ("de", "europarl"): 10000,
-    ("de", "novels"): 22000,
+    ("de", "novels"): 42000,
     ("el", "xed"): 8100,
-    ("el", "europarl"): 9000,
-    ("el", "definitions"): 8000,
+    ("el", "europarl"): 11000,
+    ("el", "europarl parts"): 22000,
+    ("el", "definitions"): 14000,
     ("es", "xed"): 11400,
     ("es", "brighter"): 2000,
     ("es", "europarl"): 8000,
-    ("es", "novels"): 19000,
+    ("es", "novels"): 39000,
     ("pt", "xed"): 7300,
-    ("pt", "brighter"): 1500,
-    ("pt", "brighter-mz"): 1000,
+    ("pt", "brighter"): 2300,
+    ("pt", "brighter-mz"): 1600,
     ("pt", "europarl"): 7000,
-    ("pt", "books"): 11000,
-    ("pt", "novels"): 10000,
+    ("pt", "books"): 21000,
+    ("pt", "novels"): 20000,
+    **{(lang, "novel parts"): 10000 for lang in ("de", "es", "pt")},
+    **{(lang, "europarl parts"): 14000 for lang in ("de", "es", "pt")},
     **{(lang, "sib200"): 701 for lang in LANGUAGES},
-    **{(lang, "words"): 8000 for lang in LANGUAGES},
+    **{(lang, "words"): 24000 for lang in LANGUAGES},
 }
 _SHARDS = 30
 _KIND = "shard of taught sentences"
 
 
 class Teacher:
-    """The fine-tuned encoder of a work folder."""
+    """The fine-tuned encoder, as a round of training left it."""
 
-    def __init__(self, work: Path) -> None:
+    def __init__(self, path: Path) -> None:
         from safetensors import safe_open
 
         from intone_plugins.classifiers.neural_preparing import MARK, WEIGHTS_FILE, source_file
 
-        weights = dict(np.load(work / WEIGHTS))
+        weights = dict(np.load(path))
         # (769, OUTPUTS): the last row is the bias.
         self.head = np.vstack([weights.pop("head.weight").T, weights.pop("head.bias")])
         self.adapter = {name: values.astype(np.float16) for name, values in weights.items()}
@@ -151,7 +162,8 @@ def chosen(data: Path, corpora: Path, work: Path) -> list[list[str]]:
 @click.option("--share", default=1.0, help="Label this share of the sentences, to try the recipe.")
 def main(data: Path, corpora: Path, work: Path, share: float) -> None:
     """Write the teacher's labels to WORK/taught."""
-    teacher, sentences = Teacher(work), chosen(data, corpora, work)[:: round(1 / share)]
+    teacher = Teacher(work / EMOTION_ROUND)
+    sentences = chosen(data, corpora, work)[:: round(1 / share)]
     (work / "taught").mkdir(exist_ok=True)
     for turn in range(_SHARDS):
         if not (path := work / "taught" / f"{turn:02}.npz").exists():

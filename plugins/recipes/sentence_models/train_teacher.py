@@ -38,7 +38,7 @@ from .open_sets import (
     rated_words,
     tact_rows,
 )
-from .taught import EMOTION, INTENSITY, LOGIT_GAIN, OUTPUTS, TOPIC, URGENCY, WEIGHTS
+from .taught import EMOTION, INTENSITY, LOGIT_GAIN, OUTPUTS, TOPIC, URGENCY, POLARITY_ROUND, EMOTION_ROUND, EVERYDAY_ROUND
 
 Weights = Mapping[str, NDArray[np.float32]]
 
@@ -60,7 +60,7 @@ class Round(NamedTuple):
 
 ROUNDS = [
     Round(
-        "teacher-polarity.npz",
+        POLARITY_ROUND,
         7e-4,
         False,
         {
@@ -85,29 +85,27 @@ ROUNDS = [
         },
     ),
     Round(
-        WEIGHTS,
+        EMOTION_ROUND,
         6e-4,
         True,
         {
-            ("en", "emobank"): 7100,
-            ("en", "alm-tales"): 2800,
-            ("en", "alm-tales, rare"): 2800,
-            ("en", "dynasent"): 1500,
+            ("en", "emobank"): 3500,
+            ("en", "alm-tales"): 2500,
+            ("en", "alm-tales, rare"): 1800,
+            ("en", "dynasent"): 1200,
             ("en", "goemotions"): 3000,
             ("en", "goemotions, rare"): 3500,
-            ("en", "brighter"): 5500,
+            ("en", "brighter"): 2700,
             ("en", "xed"): 1200,
             ("en", "enisear"): 600,
-            ("de", "brighter"): 4000,
-            ("es", "brighter"): 4500,
-            ("pt", "brighter"): 3400,
+            ("de", "brighter"): 2000,
+            ("es", "brighter"): 2000,
+            ("pt", "brighter"): 2000,
             ("pt", "brighter-mz"): 600,
-            ("el", "xed"): 1500,
-            ("en", "tact"): 3800,
-            ("el", "tact"): 2100,
-            **{(lang, "tact"): 2300 for lang in ("de", "es", "pt")},
-            **{(lang, "labelled"): 330 for lang in LANGUAGES},
-            **{(lang, "sib200"): 150 for lang in LANGUAGES},
+            ("el", "xed"): 1200,
+            ("en", "tact"): 1270,
+            **{(lang, "tact"): 690 for lang in ("de", "el", "es", "pt")},
+            **{(lang, "sib200"): 100 for lang in LANGUAGES},
         },
     ),
 ]

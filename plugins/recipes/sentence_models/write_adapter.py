@@ -38,7 +38,7 @@ from .open_sets import (
     open_rows,
     tact_rows,
 )
-from .taught import EMOTION, INTENSITY, LOGIT_GAIN, URGENCY, Teacher
+from .taught import EMOTION, EVERYDAY_ROUND, INTENSITY, LOGIT_GAIN, URGENCY, Teacher
 
 Matrix = NDArray[np.floating[Any]]
 Label = tuple[float, ...] | None
@@ -150,7 +150,7 @@ def _feeling_head(data: Path, teacher: Teacher) -> Matrix:
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
 def main(data: Path, work: Path) -> None:
-    teacher = Teacher(work)
+    teacher = Teacher(work / EVERYDAY_ROUND)
     head = np.hstack([_feeling_head(data, teacher), _topic_head(data, teacher)], dtype=np.float32)
     for path, (name, value), arrays in [
         (neural.ADAPTER, ("encoder", ENCODER), teacher.adapter),
