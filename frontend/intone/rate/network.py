@@ -1,4 +1,4 @@
-"""The sentence network: a vector for each word, residual convolutions, pooling, a hidden layer.
+"""The sentence network: vectors for words and pairs, residual convolutions, pooling, a layer.
 
 No result depends on what else is in the batch. Up to the pooling all values are small whole
 numbers and all weights multiples of 1/`STEPS`, so that products are exact in any order of
@@ -16,9 +16,10 @@ from marisa_trie import Trie
 from numpy.typing import ArrayLike, NDArray
 
 from intone.rate.arithmetic import Matrix, product
+from intone.rate.pairs import Pairs, pair_keys
 from intone.rate.rating import EMOTION, NO_FEELING, POLARITY, VAD
 from intone.rate.topics import Topics
-from intone.rate.vocabulary import PERSON, RARE, STATED, Vocabulary, rating_terms, shown
+from intone.rate.vocabulary import PERSON, RARE, SKIPPED, STATED, Vocabulary, rating_terms, shown
 from intone.words.skimming import Skim
 from intone.words.word_table import Columns, WordTable
 
@@ -30,6 +31,7 @@ STEPS = 256
 LARGEST = 127  # value of a word's vector: all of seven bits
 _AT_ONCE = 48  # sentences, so that their arrays stay in the processor's cache
 _VECTOR = np.dtype((np.void, WIDTH))  # NumPy moves these faster than rows
+_NO_PAIRS = {"pair_keys": np.zeros(1, np.int32), "pair_vectors": np.zeros((1, WIDTH), np.int8)}
 
 # Each output is its odds over those of its rivals. That is a softmax for polarity and emotion, and
 # the logistic function for one that stands alone, which for the VAD is stretched to a tanh.
@@ -48,7 +50,9 @@ class Network:
 
     vocabulary: Vocabulary
     topics: Topics
+    pairs: Pairs
     vectors: NDArray[np.int8]  # (entries, WIDTH)
+    pair_vectors: NDArray[np.int8]  # (pairs, WIDTH), each added to its second word's
     from_rating: Matrix  # (2, 6, WIDTH): `rating_terms` to a vector, if `STATED` and if `RARE`
     negation: NDArray[np.float32]  # turns the vector of a negated word
     memory: NDArray[np.float32]  # (REMEMBERED, WIDTH)
@@ -61,11 +65,12 @@ class Network:
 
     @classmethod
     def of(cls, stored: Mapping[str, NDArray[Any]]) -> "Network":
-        arrays: dict[str, Any] = dict(stored)
+        arrays: dict[str, Any] = {**_NO_PAIRS, **stored}
         trie, entries = Trie().frombytes(arrays.pop("trie").tobytes()), arrays.pop("entries")
         meanings = (arrays.pop(name) for name in ("meanings", "topic_scale", "topic_bias"))
         vocabulary = Vocabulary(trie, entries, int(arrays.pop("common")))
-        return cls(vocabulary, Topics(trie, entries, *meanings), **arrays)
+        topics = Topics(trie, entries, *meanings)
+        return cls(vocabulary, topics, Pairs(arrays.pop("pair_keys")), **arrays)
 
     @cached_property
     def _layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
@@ -105,11 +110,16 @@ class Network:
         spaced = np.zeros((bounds[-1] + GAP, WIDTH), np.int8)
         spaced.view(_VECTOR).put(slots, vectors.view(_VECTOR))
         settings = _settings(spaced[:-GAP], sizes, slots)
+        # A sentence's first word pairs with the gap. No pair ends in one.
+        spaced_entries = np.full(len(spaced) + 1, SKIPPED, np.int32)
+        spaced_entries[1:].put(slots, entries)
+        pairs = self.pairs.rows(pair_keys(spaced_entries[:-1], spaced_entries[1:]))
 
         pooled = np.empty((count, 2 * WIDTH))
         for first in range(0, count, _AT_ONCE):
             start, *_, end = own = bounds[first : first + _AT_ONCE + 1]
-            states = spaced[start : end + GAP].astype(np.float32)
+            paired = self.pair_vectors.take(pairs[start : end + GAP], axis=0)
+            states = (spaced[start : end + GAP].astype(np.int16) + paired).astype(np.float32)
             self._convolve(states, settings[start + GAP : end])
             # `reduceat` goes column by column. As complex numbers there are half as many, and
             # floats that are not negative have the order of their bits, which compare faster.
