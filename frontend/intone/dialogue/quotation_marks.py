@@ -67,13 +67,13 @@ class QuotationMarks:
                 nested -= 1
             else:
                 if start < 0 or _is_speech(text, free, start, at, habits, bool(spans)):
-                    spans.append((start if start > 0 else 0, at + 1))
+                    spans.append((max(start, 0), at + 1))
                 self.open, free, nested = "", at + 1, 0
         is_term = start > 0 and not spans and self.open and not _is_set_off(text[:start])
         if is_term and self.open in _SINGLE:
             self.open = ""  # it was an apostrophe after all
         if self.open:
-            spans.append((start if start > 0 else 0, len(text)))
+            spans.append((max(start, 0), len(text)))
         return spans
 
     def _opens(self, text: str, at: int, habits: Habits) -> bool:

@@ -23,8 +23,8 @@ _DOUBTFUL = re.compile(rf"[{_CONTROLS}{_INVISIBLE}{_LIGATURES}\u200b-\u200d]")
 _PRINTABLE = string.printable.encode()
 
 RESPELLED = re.compile(
-    f"{_DOUBTFUL.pattern}"
-    rf"(?<![{_JOINING}][\u200c\u200d])(?<![{EMOJI}\ufe0f]\u200d)(?<![{_UNSPACED}]\u200b)"
+    _DOUBTFUL.pattern
+    + rf"(?<![{_JOINING}][\u200c\u200d])(?<![{EMOJI}\ufe0f]\u200d)(?<![{_UNSPACED}]\u200b)"
 )
 """A character that is not spoken as it is written. The one before it may decide that."""
 

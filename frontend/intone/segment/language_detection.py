@@ -63,7 +63,7 @@ class Detector:
         self.overrated = {each.code for each in languages if each.overrated}
         self._greetings = _owners((each.code, each.greetings) for each in languages)
         self._replies = _owners((each.code, each.replies) for each in languages)
-        self._first_words = {phrase.split()[0] for phrase in (*self._greetings, *self._replies)}
+        self._first_words = {each.partition(" ")[0] for each in (*self._greetings, *self._replies)}
         self._identifier = _identifier()
 
     def votes(self, words: Sequence[str]) -> Counter[str]:

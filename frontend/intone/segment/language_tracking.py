@@ -111,27 +111,26 @@ class DetectingTracker(LanguageTracker):
 
     def settle(self, text: str, chunks: list[str], follows: Boundary) -> str:
         opens_turn, self._opens_turn = self._opens_turn, False
-        # Most sentences show by their commonest words that nothing has changed.
-        own = self._markers
-        if not self._foreign.isdisjoint(chunks):
-            is_stray = self._seen and len(self._foreign.intersection(chunks)) == 1  # German `los`
-            if is_stray and len(own.intersection(chunks)) > 1:
-                return self.current
-        elif not self._seen:
-            if len(own.intersection(chunks)) > 2:
+        if self._is_confirmed(chunks, follows):
+            if not self._seen:
                 self._enter(self._code)
-                return self.current
-        elif not own.isdisjoint(chunks) and (
-            follows == "sentence" or len(own.intersection(chunks)) > 1
-        ):
-            return self.current
-        if not self._imposed:
+        elif not self._imposed:
             opens = opens_turn or follows not in ("sentence", "clause")
             may_greet = not self._seen or (opens and len(chunks) <= _LONGEST_ASIDE)
             code = self._judge(text, follows, may_greet and self._follow_greeting(text))
             if code is not None and (code != self._code or not self._seen):
                 self._enter(code)
         return self.current
+
+    def _is_confirmed(self, chunks: list[str], follows: Boundary) -> bool:
+        """Most sentences show by their commonest words that nothing has changed."""
+        own, foreign = self._markers, self._foreign
+        if not self._seen:
+            return foreign.isdisjoint(chunks) and len(own.intersection(chunks)) > 2
+        if follows == "sentence" and foreign.isdisjoint(chunks):
+            return not own.isdisjoint(chunks)
+        # One may be a stray, as `los` in German.
+        return len(foreign.intersection(chunks)) < 2 and len(own.intersection(chunks)) > 1
 
     def _follow_greeting(self, text: str) -> bool:
         """A greeting tells the language at once, but the next sentence may easily overrule it."""

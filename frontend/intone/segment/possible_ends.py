@@ -48,8 +48,9 @@ def candidates(scripts: tuple[Script, ...]) -> re.Pattern[str]:
         rf"(?<![ \t{ORNAMENTS}].)(?:(?<=\r)\n)?+[ \t]*+[{lower}]"
         rf"|(?<=[^{LINE_ENDS}]{{{SHORT_LINE}}}[\w,;][\r\n])(?<!_.)(?:(?<=\r)\n)?+[\"“„«]?[{upper}]"
     )
+    no_plain_wrap = rf"(?<![{lower},]\n(?=[{lower}]))"  # the commonest of all is ruled out first
     return re.compile(
-        rf"[{stops}{_UNSPACED_STOPS}{LINE_ENDS}{EMOJI}](?<![{lower},]\n(?=[{lower}]))(?:{obvious}"
+        rf"[{stops}{_UNSPACED_STOPS}{LINE_ENDS}{EMOJI}]{no_plain_wrap}(?:{obvious}"
         rf"|(?<=[{LINE_ENDS}])(?!{wrap})(?<!\r\n)"
         rf"|(?<=[{stops}])(?<![{_STOPS}].)(?<!;;)[{_STOPS};]*+"
         rf"(?:(?P<tail>{_TAIL}*+)(?=\s|$)|(?P<glued>[\"”)]?+)(?=[{upper}¿¡]))"

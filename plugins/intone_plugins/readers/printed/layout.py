@@ -53,7 +53,7 @@ def _conditions() -> str:
         r"(?=[^.,;:!?…\n]*+(?:\Z|\n[ \t\r]*+(?:\n|\Z)))"
     )
     notable = rf"(?=\s|\ufeff|{_FIRST_WORDS}\Z|{_notable_start()})"
-    page = r"(?=[a-zá-ώ]++\.? ?(?:\d|\Z))"
+    page = r"(?=[a-zá-ώ]++\.? ?(?:\d|\Z))"  # in lower case, as `pág. 3`
     width = verse.WIDEST + 2
     wide = rf"[^\n.!?…]{{{width}}}"
     # Without a capital, the second line of a stanza has no stop, and a third follows.
