@@ -10,11 +10,14 @@ DASHES = "—―–-"
 
 _BULLETS = ("- ", "– ")
 # A hyphen or a short dash between two letters or digits joins them.
-_DASH = r"(?:[—―]|--+|(?<!\w)[–-](?!\d)|[–-](?!\w))"
-_OPENING = re.compile(rf"{_DASH} ?")
-_ANY_DASH = re.compile(_DASH)
-_PAUSE = re.compile(rf"(?P<dash>{_DASH})|[,!?…;\u037e] (?=\w)")
-_TAG_END = re.compile(rf"(?P<dash>{_DASH})|[,;:] (?=[\w¿¡])")
+_REST_OF_DASH = r"(?:(?<=[—―])|(?<=-)-+|(?<!\w.)(?!\d)|(?!\w))"
+_OPENING = re.compile(rf"[{DASHES}]{_REST_OF_DASH} ?")
+_ANY_DASH = re.compile(rf"[{DASHES}]{_REST_OF_DASH}")
+# It starts with one class of characters, which is what `re` searches fastest.
+_PAUSE = re.compile(
+    rf"[,!?…;\u037e{DASHES}](?:(?<=[{DASHES}]){_REST_OF_DASH}(?P<dash>)|(?<![{DASHES}]) (?=\w))"
+)
+_TAG_END = re.compile(rf"{_ANY_DASH.pattern}|[,;:] (?=[\w¿¡])")
 AFTER_COLON = re.compile(r": ?(?=[—―–])")
 _LIVELY = re.compile(r"[!?¿¡…\u037e;]|\.\.\.")
 _ENDINGS = tuple('.,:!?…;\u037e—―»”"')
@@ -144,6 +147,8 @@ def _interruption(
 def _is_tag(text: str, habits: Habits) -> bool:
     """Whether words that no dash sets off are a tag: `Come up, he said`."""
     words = [*words_of(text[:_LOOK_AHEAD]), ".", ".", "."]
+    if habits.past.isdisjoint(words):
+        return False
     name = _NAME.match(text)
     at = name[0].count(" ") if name else int(words[0] in habits.speakers)
     if words[at] not in habits.past:

@@ -11,7 +11,7 @@ from intone.data import EMOTIONS, MANNERS
 from intone.settings import value_checks
 from intone.settings.toml_files import read_toml
 
-_WORD = re.compile(r"\w+|[,;:.!?]")
+_WORD = re.compile(r" ?([a-z\w]++|[,;:.!?])")  # `re` is faster with the space and the range
 # Older spellings have more kinds of accent, and breathings.
 _WITH_OLD_ACCENT = re.compile("[\u1f00-\u1fff]")
 _OLD_ACCENTS = {0x300: 0x301, 0x342: 0x301, 0x313: None, 0x314: None, 0x345: None}
