@@ -52,15 +52,16 @@ def _documents(source: IO[bytes], size: int) -> Iterator[bytes]:
     last = None
     for _, element in parser:
         body = element.getparent()
-        if element.tag.endswith("fldChar"):
+        if etree.QName(element).localname == "fldChar":
             open_fields += sum(_FIELD_EDGES.get(value, 0) for value in element.values())
-        elif body is not None and body.tag.endswith("}body"):
+        elif body is not None and etree.QName(body).localname == "body":
             if last is not None:  # only now has the parser left it
                 yield _taken(body, body.index(last) + 1)
                 done, last = source.tell(), None
             elif source.tell() - done > size and not open_fields:
                 is_joined = next(element.iter("{*}numPr", "{*}del"), None) is not None
                 last = None if is_joined else element
+    assert parser.root is not None
     yield etree.tostring(parser.root, encoding="utf-8")
 
 
