@@ -24,9 +24,17 @@ class Input:
 
 @contextmanager
 def open_input(
-    source: Readable, settings: Settings, *, encoding: str | None = None, live: bool = False
+    source: Readable,
+    settings: Settings,
+    *,
+    encoding: str | None = None,
+    live: bool = False,
+    in_bulk: bool = False,
 ) -> Iterator[Input]:
-    """If `live`, no byte of a pipe waits for the choice of a reader or an encoding."""
+    """If `live`, no byte of a pipe waits for the choice of a reader or an encoding.
+
+    Otherwise, `in_bulk` waits for a pipe to fill each piece, since large batches are faster.
+    """
     with opened(source) as file, ExitStack() as copies:
         name, lookahead = input_name(source), lookahead_of(file, live=live, lines=settings.lines)
         reader, head = settings.from_, b""
@@ -36,7 +44,7 @@ def open_input(
         if reader_kind(reader).takes_bytes:
             yield Input(reader, file=_rewound(file, head, copies))
         else:
-            yield Input(reader, pieces_of(file, name, encoding, lookahead, head))
+            yield Input(reader, pieces_of(file, name, encoding, lookahead, head, in_bulk))
 
 
 def _rewound(file: BinaryIO, head: bytes, files: ExitStack) -> BinaryIO:

@@ -16,7 +16,7 @@ Readable = str | PathLike[str] | BinaryIO
 """A path, `-` for standard input, or a binary file."""
 
 STDIN = "-"
-_PIECE_BYTES = 1 << 16
+_PIECE_BYTES = 1 << 19  # a whole batch of the chain
 
 
 def input_name(source: Readable) -> str:
@@ -44,8 +44,14 @@ def lookahead_of(file: BinaryIO, *, live: bool = False, lines: bool = False) -> 
 
 
 def pieces_of(
-    file: BinaryIO, name: str, encoding: str | None, lookahead: Lookahead, head: bytes = b""
+    file: BinaryIO,
+    name: str,
+    encoding: str | None,
+    lookahead: Lookahead,
+    head: bytes = b"",
+    in_bulk: bool = False,
 ) -> Iterator[str]:
     """The text of a file, of which `head` has been read already."""
-    rest = iter(partial(getattr(file, "read1", file.read), _PIECE_BYTES), b"")
+    read = file.read if in_bulk and lookahead == "window" else getattr(file, "read1", file.read)
+    rest = iter(partial(read, _PIECE_BYTES), b"")
     return decode_pieces(chain([head], rest), name=name, encoding=encoding, lookahead=lookahead)
