@@ -1,8 +1,11 @@
 """The one chain: read, segment, rate, classify, plan. A text is a stream that ends."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache, partial
+from itertools import chain as joined
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -33,9 +36,10 @@ from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")
 
-# Characters worked on at once: enough to make NumPy's calls cheap, few enough to stay in cache.
-BATCH = 65_536
-# Characters read at once. A reader's events then die young, and cause no full garbage collection.
+# The characters and sentences that fill a batch. Each step is slow until its tables are back in
+# the processor's cache, so batches are large, but for the first, which someone may be waiting for.
+BATCH, _LATER_BATCH, _MOST_SENTENCES = 1 << 16, 1 << 19, 5000
+# Characters read at once, so that a reader's events are few.
 _SLICE = 4096
 # Of a reader that takes a whole file: about a slice's worth.
 _EVENTS = 32
@@ -51,6 +55,22 @@ def _cues_of(languages: LoadedLanguages, lang: str) -> Path | None:
 
 def _habits_of(languages: LoadedLanguages, lang: str) -> Habits:
     return load_habits(_cues_of(languages, lang))
+
+
+def _slices(piece: str) -> Iterator[str]:
+    return (piece[at : at + _SLICE] for at in range(0, len(piece), _SLICE))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A growing batch has no cycles, but would have Python search the whole program for them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Chain:
@@ -132,6 +152,7 @@ class Run:
     def __init__(self, chain: Chain, first_clause: bool, reader: str) -> None:
         settings = chain.settings
         self._chain = chain
+        self._full = BATCH
         self._reader_name = reader
         self._takes_bytes = chain.reader_kind(reader).takes_bytes
         self._reader: Any = (
@@ -149,25 +170,30 @@ class Run:
             name: CheckedStage(name, settings.stage_options.get(name, {})) for name in chain.stages
         }
 
-    def batches(self, piece: str) -> Iterator[list[Sentence]]:
+    def batches(self, piece: str, is_last: bool = False) -> Iterator[list[Sentence]]:
         """The sentences that this piece finishes."""
-        for at in range(0, len(piece), BATCH):
-            if sentences := self.read(piece[at : at + BATCH]):
-                yield self.analyse(sentences)
+        return self._batched(map(self.read, _slices(piece)), is_last)
 
     def file_batches(self, file: BinaryIO) -> Iterator[list[Sentence]]:
-        """The sentences that a reader of bytes finishes."""
+        """The sentences of a reader of bytes."""
+        return self._batched(map(partial(self._take, iter), self._events_in(file)), is_last=True)
+
+    def _batched(self, reads: Iterator[list[Sentence]], is_last: bool) -> Iterator[list[Sentence]]:
+        if is_last:
+            reads = joined(reads, map(self.read_rest, [True]))
+        return iter(partial(self._next_batch, reads), [])
+
+    def _next_batch(self, reads: Iterator[list[Sentence]]) -> list[Sentence]:
         batch: list[Sentence] = []
         size = 0
-        for events in self._events_in(file):
-            sentences = self._take(iter, events)
-            batch += sentences
-            size += sum(len(each.text) for each in sentences)
-            if size >= BATCH:
-                yield self.analyse(batch)
-                batch, size = [], 0
-        if batch := batch + self._finish():
-            yield self.analyse(batch)
+        with _collector_paused():
+            for sentences in reads:
+                batch += sentences
+                size += sum([len(each.text) for each in sentences])
+                if size >= self._full or len(batch) >= _MOST_SENTENCES:
+                    self._full = _LATER_BATCH
+                    break
+            return batch and self.analyse(batch)
 
     def _events_in(self, file: BinaryIO) -> Iterator[list[Event]]:
         with blaming("reader", self._reader_name):
@@ -196,8 +222,7 @@ class Run:
             raise IntoneError(f"{self._reader_name} is read from a file, not from text")
         if len(piece) <= _SLICE:
             return self._take(self._reader.feed, piece)
-        slices = (piece[at : at + _SLICE] for at in range(0, len(piece), _SLICE))
-        return [sentence for each in slices for sentence in self.read(each)]
+        return [sentence for each in _slices(piece) for sentence in self.read(each)]
 
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""

@@ -103,14 +103,14 @@ class Frontend:
         One with no text only carries markup of SSML input, such as a lone `<audio>`.
         """
         run = self._chain.start(reader=text.reader if isinstance(text, Input) else None)
-        if isinstance(text, Input):
-            if text.file:
-                yield from run.file_batches(text.file)
-            text = text.pieces
-        for piece in (text,) if isinstance(text, str | bytes) else text:
-            yield from run.batches(piece)
-        if last := run.flush(final=True):
-            yield last
+        if isinstance(text, str | bytes):
+            yield from run.batches(text, is_last=True)
+        elif isinstance(text, Input) and text.file:
+            yield from run.file_batches(text.file)
+        else:
+            for piece in text.pieces if isinstance(text, Input) else text:
+                yield from run.batches(piece)
+            yield from run.batches("", is_last=True)
 
     def read(
         self, file: File | BinaryIO, *, encoding: str | None = None

@@ -29,7 +29,7 @@ GAP = max(DILATIONS)  # rows of zeros before each sentence, and after the last
 REMEMBERED = 4  # of these first values of a vector, a word sees the greatest so far
 STEPS = 256
 LARGEST = 127  # value of a word's vector: all of seven bits
-_AT_ONCE = 48  # sentences, so that their arrays stay in the processor's cache
+_AT_ONCE = 64  # sentences, so that their arrays stay in the processor's cache
 _VECTOR = np.dtype((np.void, WIDTH))  # NumPy moves these faster than rows
 _NO_PAIRS = {"pair_keys": np.zeros(1, np.int32), "pair_vectors": np.zeros((1, WIDTH), np.int8)}
 
@@ -103,31 +103,40 @@ class Network:
         if len(negated):
             vectors[negated] = _whole(product(vectors.take(negated, axis=0), self.negation))
 
-        # From here on, a gap stands before each sentence and after the last.
         lengths = np.bincount(owners, minlength=count)
-        bounds = [0, *accumulate((sizes := lengths + GAP).tolist())]
-        slots = np.arange(GAP, GAP + len(owners)) + GAP * owners
-        spaced = np.zeros((bounds[-1] + GAP, WIDTH), np.int8)
+        pooled, end = np.empty((count, 2 * WIDTH)), 0
+        for first in range(0, count, _AT_ONCE):
+            some = slice(first, first + _AT_ONCE)
+            words = slice(end, end := end + sum(lengths[some].tolist()))
+            self._pool(vectors[words], entries[words], lengths[some], pooled[some])
+        return pooled
+
+    def _pool(
+        self,
+        vectors: NDArray[np.int8],
+        entries: NDArray[np.int32],
+        lengths: NDArray[np.intp],
+        pooled: Matrix,
+    ) -> None:
+        # A gap stands before each sentence and after the last.
+        sizes = lengths + GAP
+        *starts, end = 0, *accumulate(sizes.tolist())
+        slots = np.arange(GAP, GAP + GAP * len(sizes), GAP).repeat(lengths)
+        slots += np.arange(len(slots))
+        spaced = np.zeros((end + GAP, WIDTH), np.int8)
         spaced.view(_VECTOR).put(slots, vectors.view(_VECTOR))
-        settings = _settings(spaced[:-GAP], sizes, slots)
         # A sentence's first word pairs with the gap. No pair ends in one.
         spaced_entries = np.full(len(spaced) + 1, SKIPPED, np.int32)
         spaced_entries[1:].put(slots, entries)
         pairs = self.pairs.rows(pair_keys(spaced_entries[:-1], spaced_entries[1:]))
-
-        pooled = np.empty((count, 2 * WIDTH))
-        for first in range(0, count, _AT_ONCE):
-            start, *_, end = own = bounds[first : first + _AT_ONCE + 1]
-            paired = self.pair_vectors.take(pairs[start : end + GAP], axis=0)
-            states = (spaced[start : end + GAP].astype(np.int16) + paired).astype(np.float32)
-            self._convolve(states, settings[start + GAP : end])
-            # `reduceat` goes column by column. As complex numbers there are half as many, and
-            # floats that are not negative have the order of their bits, which compare faster.
-            starts, rows = [each - start for each in own[:-1]], pooled[first : first + _AT_ONCE]
-            rows[:, :WIDTH] = np.add.reduceat(states.view(np.complex64), starts).view(np.float32)
-            rows[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
-        pooled[:, :WIDTH] /= np.sqrt(lengths + 2)[:, None]
-        return pooled
+        states = spaced.astype(np.float32)
+        states += self.pair_vectors.take(pairs, axis=0).astype(np.float32)
+        self._convolve(states, _settings(spaced[:end], sizes, slots)[GAP:])
+        # `reduceat` goes column by column. As complex numbers there are half as many, and floats
+        # that are not negative have the order of their bits, which compare faster.
+        sums = np.add.reduceat(states.view(np.complex64), starts).view(np.float32)
+        pooled[:, :WIDTH] = sums.astype(float) / np.sqrt(lengths + 2.0)[:, None]
+        pooled[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
 
     def _convolve(self, states: NDArray[np.float32], settings: NDArray[np.float32]) -> None:
         inner, count = states[GAP:-GAP], len(settings)
