@@ -30,7 +30,7 @@ _EFFECTS = {
 }
 _TONES = {"unreal": "harmless", "missed": "grave"}
 _CONTRASTED_ROWS, _JOINED_ROWS = 600, 2000
-_SHOWN = 0.9
+_SHOWN = {"drill": 0.5, "clauses": 0.3}
 
 
 def spelled(pattern: str) -> str:
@@ -138,4 +138,4 @@ def drills(code: str, real: list[Lesson]) -> Iterator[Lesson]:
     tactful = clause_rows(code, _FRAMES[code]["joiners"], chance)
     for row in [*_framed(code, chance), *_joined(code, rows, chance), *tactful]:
         if not resembles_a_case(row.text):
-            yield Lesson(row, _SHOWN)
+            yield Lesson(row, _SHOWN[row.source])

@@ -27,7 +27,7 @@ _SHOWN = {
     "labelled": 4.0,
     "dynasent": 0.6,
     "tact": 2.0,
-    "everyday": 2.0,
+    "everyday": 3.0,
     "xed": 0.0,
     "hwu": 0.0,
     "sib200": 0.0,
@@ -38,7 +38,13 @@ _BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
 _TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
 _TOPICLESS += ("novel parts",)
-_MIXED = ("frames", "frame parts", "prose parts", "clipped", "emobank")  # some of their sentences have one
+_MIXED = (
+    "frames",
+    "frame parts",
+    "prose parts",
+    "clipped",
+    "emobank",
+)  # some of their sentences have one
 _NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
 # No set rates intensity as we mean it. In these a feeling is only reported, unless someone speaks.
 _NARRATED = (
@@ -51,6 +57,7 @@ _SOMEONE_SPEAKS = re.compile(
     |yo|mis?|te|tú|estoy|soy|tengo|eu|meu|minha|você|estou|sou|tenho|μου|σου|μας|είμαι|νιώθω)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OUR_VALENCE = 0.75  # our rows use more of the scale than the means of readers do
 _REPORTED, _EXPRESSED, _EXCLAIMED = 0.24, 0.58, 0.82
 
 
@@ -79,8 +86,8 @@ class Lesson:
         polarity = row.polarity or (unknown,) * 3
         gravity = 1.0 if row.tone in ("grave", "alarm") else polarity[0]
         emotion = row.emotion or (unknown,) * 7
-        # Our rows give a refusal the valence that it should be read with, which no reader would.
-        rated = (unknown,) * 3 if row.source.startswith("labelled") or row.tone else row.rated
+        is_ours = row.source.split()[0] in ("labelled", "tact", "everyday")
+        rated = (_OUR_VALENCE * row.felt[0], unknown, unknown) if is_ours else row.rated
         return (*rated, *row.felt, *polarity, *emotion, _intensity(row), row.urgency, gravity)
 
 
@@ -101,7 +108,9 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
             yield replace(lesson, topic_shown=0.6 * (topics.max() > 0.6))
         else:
             yield replace(lesson, topic_shown=0.4 if row.source in _MIXED else 0.8)
-    for row in map(emboldened, [*open_rows(data), *labelled_rows(), *tact_rows(), *everyday_rows()]):
+    for row in map(
+        emboldened, [*open_rows(data), *labelled_rows(), *tact_rows(), *everyday_rows()]
+    ):
         family = row.source.split()[0]
         if row.split == "train" or family == "dynasent":
             shown = _SHOWN.get(family, 1.0)

@@ -80,7 +80,9 @@ def _parts(sentences: Iterable[str]) -> Iterator[str]:
     for sentence in sentences:
         parts = _CLAUSE_BREAK.split(sentence)
         if len(parts) > 1 and len(sentence.split()) > _LONGEST_WHOLE:
-            yield from (_as_sentence(part.strip()) for part in parts if 4 <= len(part.split()) <= 16)
+            yield from (
+                _as_sentence(part.strip()) for part in parts if 4 <= len(part.split()) <= 16
+            )
 
 
 def _sources(data: Path, corpora: Path) -> Iterator[tuple[str, str, Iterable[str]]]:

@@ -11,10 +11,11 @@ from torch.nn import functional
 
 from intone.rate import TOPICS
 from intone.rate.network import DILATIONS, LARGEST, REMEMBERED, WIDTH
+from intone.rate.pairs import Pairs
 from intone.rate.vocabulary import RARE, SHARED_ENTRIES, STATED, rating_terms
 
 from .lessons import OUTPUTS
-from .student_rows import Encoded
+from .student_rows import Encoded, pairs_in
 from .student_words import RATING_GAIN, Words
 from .word_features import SPACY
 
@@ -22,9 +23,9 @@ UNIT = 72  # the stored value of a word's vector that stands for 1
 _LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
-_FEATURES_KEPT = 0.8
+_FEATURES_KEPT, _PAIRS_KEPT = 0.95, 0.8
 # How often a word is shown by its rating alone, as a rare one and as one that the user rated.
-_AS_RARE, _AS_STATED = 0.12, 0.03
+_AS_RARE, _AS_STATED = 0.035, 0.02
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,15 @@ class WordLayers(nn.Module):  # type: ignore[misc, unused-ignore]
 class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
     """The trainable twin of `Network`."""
 
-    def __init__(self, words: dict[str, Words], counts: dict[str, NDArray[Any]]) -> None:
+    def __init__(
+        self, words: dict[str, Words], counts: dict[str, NDArray[Any]], pairs: dict[str, Pairs]
+    ) -> None:
         super().__init__()
         self.words = WordLayers(words, counts, WIDTH)
+        self.pairs = pairs
+        self.pair_vectors = nn.ParameterDict(
+            {code: torch.zeros(len(own.keys), WIDTH) for code, own in pairs.items()}
+        )
         self.terms = {
             code: torch.from_numpy(rating_terms(own.features[:, -3:] / RATING_GAIN)).float()
             for code, own in words.items()
@@ -111,7 +118,6 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         self.negation = nn.Parameter(0.3 * torch.eye(WIDTH))
         self.memory = nn.Parameter(0.1 * torch.randn(REMEMBERED, WIDTH))
         self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
-        self.dropout = nn.Dropout(0.1)
         self.hidden = nn.Linear(2 * WIDTH, _HIDDEN)
         self.output = nn.Linear(_HIDDEN, OUTPUTS)
         # The sets of each language have their own idea of how often there is no feeling.
@@ -122,14 +128,22 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         learnt: Tensor = self.words(code, entries)
         return learnt + self.terms[code][entries] @ self.from_rating[RARE]
 
-    def _vectors(self, batch: Batch) -> Tensor:
+    def _entries(self, batch: Batch) -> Tensor:
         entries = batch.entries
-        if self.training:
-            draws = torch.rand(len(entries)) + (
-                (entries < 0) | torch.from_numpy(~batch.values.any(1))
-            )
-            entries = torch.where(draws < _AS_RARE + _AS_STATED, RARE, entries)
-            entries = torch.where(draws < _AS_STATED, STATED, entries)
+        if not self.training:
+            return entries
+        unrated = (entries < 0) | torch.from_numpy(~batch.values.any(1))
+        draws = torch.rand(len(entries)) + unrated
+        entries = torch.where(draws < _AS_RARE + _AS_STATED, RARE, entries)
+        return torch.where(draws < _AS_STATED, STATED, entries)
+
+    def _paired(self, batch: Batch, entries: Tensor) -> Tensor:
+        keys = pairs_in(entries.int().numpy(), batch.lengths.numpy())
+        rows = torch.from_numpy(self.pairs[batch.code].rows(keys).astype(int))
+        rows *= torch.rand(len(rows)) < (_PAIRS_KEPT if self.training else 1)
+        return functional.embedding(rows, self.pair_vectors[batch.code], padding_idx=0)
+
+    def _vectors(self, batch: Batch, entries: Tensor) -> Tensor:
         places = (entries < 0).nonzero()[:, 0]
         kinds = entries[places]
         terms = torch.from_numpy(rating_terms(batch.values[places.numpy()])).float()
@@ -144,10 +158,12 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
         )
 
     def forward(self, batch: Batch) -> Tensor:
-        vectors, owners = self._vectors(batch), batch.owners
+        entries, owners = self._entries(batch), batch.owners
+        vectors = self._vectors(batch, entries)
         floors = owners.double() * LARGEST
         peaks = (vectors[:, :REMEMBERED].relu().T + floors).cummax(1).values - floors
         remembered = peaks.T.float() @ self.memory
+        vectors = vectors + self._paired(batch, entries)
         layers: list[Any] = list(self.convolutions)
         for step, convolution in zip(DILATIONS, layers, strict=True):
             near = (owners[step:] == owners[:-step]).float()[:, None]
@@ -162,9 +178,7 @@ class FeelingStudent(nn.Module):  # type: ignore[misc, unused-ignore]
             for mode in ("sum", "max")
         )
         pooled = torch.cat([sums / (batch.lengths[:, None] + 2).sqrt(), greatest.relu()], dim=1)
-        outputs: Tensor = (
-            self.output(self.hidden(self.dropout(pooled)).relu()) + self.offsets[batch.code]
-        )
+        outputs: Tensor = self.output(self.hidden(pooled).relu()) + self.offsets[batch.code]
         return outputs
 
 

@@ -7,11 +7,14 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from intone.rate.pairs import Pairs, pair_keys
 from intone.rate.topics import topical_entries
-from intone.rate.vocabulary import Vocabulary, shown
+from intone.rate.vocabulary import SKIPPED, Vocabulary, shown
 from intone.testing import make_sentences
 from intone.words.skimming import Skim, skim
 from intone.words.word_table import tokens_of
+
+_MOST_PAIRS, _LEAST_PAIR_COUNT = 60_000, 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,21 @@ class Encoded:
     @classmethod
     def joined(cls, parts: Sequence["Encoded"]) -> "Encoded":
         return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+
+def pairs_in(entries: NDArray[np.int32], lengths: NDArray[np.intp]) -> NDArray[np.int32]:
+    """The key of each token and the one before it."""
+    before = np.roll(entries, 1)
+    before[(lengths.cumsum() - lengths)[lengths > 0]] = SKIPPED
+    return pair_keys(before, entries)
+
+
+def common_pairs(encoded: Encoded, shown: NDArray[np.float64]) -> Pairs:
+    """The pairs that are shown often in an epoch."""
+    keys, back = np.unique(pairs_in(encoded.entries, encoded.lengths), return_inverse=True)
+    counts = np.bincount(back, shown.repeat(encoded.lengths))
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_PAIRS]
+    return Pairs(np.pad(keys[commonest[counts[commonest] >= _LEAST_PAIR_COUNT]], (1, 0)))
 
 
 def skimmed(code: str, texts: Sequence[str]) -> list[Skim]:
@@ -50,7 +68,9 @@ def for_feeling(found: Skim, vocabulary: Vocabulary) -> Encoded:
     values = table.ratings()[0][tokens.rows[seen.places]]
     values[seen.idioms] = np.reshape(seen.idiom_values, (-1, 3))
     lengths = np.bincount(seen.owners, minlength=len(tokens.starts))
-    return Encoded(seen.entries, values, seen.negated, lengths)
+    negated = np.zeros(len(seen.places), bool)
+    negated[seen.negated] = True
+    return Encoded(seen.entries, values, negated, lengths)
 
 
 def for_topics(found: Skim, vocabulary: Vocabulary) -> Encoded:

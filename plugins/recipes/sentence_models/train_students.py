@@ -25,18 +25,19 @@ from .drills import drills
 from .lessons import EMOTION, FELT, INTENSITY, POLARITY, RATED, Lesson, lessons
 from .student_files import write_students
 from .student_layers import Batch, FeelingStudent, TopicStudent
-from .student_rows import Encoded, for_feeling, for_topics, key_counts, skimmed
+from .student_rows import Encoded, common_pairs, for_feeling, for_topics, key_counts, skimmed
 from .student_words import Words, model_words
 from .word_features import WordFeatures
 
 _BATCH = 384
-_FEELING_EPOCHS, _TOPIC_EPOCHS = 4, 6
-_WARM_UP_STEPS, _OWN_PACE = 60, 0.4
+_SHARED_EPOCHS, _OWN_EPOCHS, _TOPIC_EPOCHS = 2, 2, 4
+_WARM_UP_STEPS, _OWN_PACE = 60, 0.7
 # The learning rate and weight decay of the parameters whose name holds the key.
 _RATES = {
+    "pair_vectors": (5e-3, 0.8),
     "words.own": (5e-3, 0.6),
-    "words.shared": (1.2e-3, 0.5),
-    "words.by_language": (1.5e-3, 0.8),
+    "words.shared": (1.2e-3, 0.15),
+    "words.by_language": (1.5e-3, 0.4),
     "words.out": (3e-3, 0.1),
     "": (6e-3, 0.02),
 }
@@ -106,7 +107,7 @@ def train(
     epochs: int,
     pace: float = 1.0,
 ) -> None:
-    chance = np.random.default_rng(0)
+    chance = np.random.default_rng(int(torch.randint(2**31, ())))
     student.train()
     steps = []
     for _ in range(epochs):
@@ -142,9 +143,9 @@ def train(
 
 
 def specialised(student: FeelingStudent, code: str, course: Course) -> FeelingStudent:
-    """A copy that has had one more epoch of its own language, so that it need not serve five."""
+    """A copy that has had more epochs of its own language, so that it need not serve five."""
     own = deepcopy(student, {id(student.words.features): student.words.features})
-    train(own, {code: course}, feeling_loss, 1, _OWN_PACE)
+    train(own, {code: course}, feeling_loss, _OWN_EPOCHS, _OWN_PACE)
     return own
 
 
@@ -165,8 +166,9 @@ def main(data: Path, pipelines: Path, cache: Path, work: Path, seed: int) -> Non
         counts = key_counts(skimmed(code, [lesson.row.text for lesson in own]))
         words[code] = model_words(code, counts, features)
         feelings[code], topics[code] = courses_of(code, own, words[code])
-    feeling = FeelingStudent(words, entry_counts(words, feelings))
-    train(feeling, feelings, feeling_loss, _FEELING_EPOCHS)
+    pairs = {code: common_pairs(own.encoded, own.shown) for code, own in feelings.items()}
+    feeling = FeelingStudent(words, entry_counts(words, feelings), pairs)
+    train(feeling, feelings, feeling_loss, _SHARED_EPOCHS)
     topic = TopicStudent(words, entry_counts(words, topics))
     train(topic, topics, functional.cross_entropy, _TOPIC_EPOCHS)
     students = {code: specialised(feeling, code, feelings[code]) for code in LANGUAGES}

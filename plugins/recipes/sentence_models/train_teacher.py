@@ -3,7 +3,7 @@
 python -m plugins.recipes.sentence_models.train_teacher $DATA WORK
 
 The first round teaches VAD, polarity and topic. The second adds emotion, intensity, urgency and
-tact. A round that WORK already holds is not run again.
+tact, and the third our everyday sentences. A round that WORK already holds is not run again.
 """
 
 import random
@@ -33,12 +33,23 @@ from .open_sets import (
     Row,
     anonymous,
     draw,
+    everyday_rows,
     labelled_rows,
     open_rows,
     rated_words,
     tact_rows,
 )
-from .taught import EMOTION, INTENSITY, LOGIT_GAIN, OUTPUTS, TOPIC, URGENCY, POLARITY_ROUND, EMOTION_ROUND, EVERYDAY_ROUND
+from .taught import (
+    EMOTION,
+    EMOTION_ROUND,
+    EVERYDAY_ROUND,
+    INTENSITY,
+    LOGIT_GAIN,
+    OUTPUTS,
+    POLARITY_ROUND,
+    TOPIC,
+    URGENCY,
+)
 
 Weights = Mapping[str, NDArray[np.float32]]
 
@@ -108,6 +119,29 @@ ROUNDS = [
             **{(lang, "sib200"): 100 for lang in LANGUAGES},
         },
     ),
+    Round(
+        EVERYDAY_ROUND,
+        5e-4,
+        True,
+        {
+            ("en", "everyday"): 19000,
+            **{(lang, "everyday"): 6800 for lang in ("de", "el", "es", "pt")},
+            ("en", "emobank"): 7100,
+            ("en", "alm-tales"): 3000,
+            ("en", "alm-tales, rare"): 1200,
+            ("en", "dynasent"): 1000,
+            ("en", "goemotions"): 3000,
+            ("en", "goemotions, rare"): 1500,
+            ("en", "brighter"): 4000,
+            ("de", "brighter"): 2000,
+            ("es", "brighter"): 2000,
+            ("pt", "brighter"): 2200,
+            ("en", "tact"): 1270,
+            **{(lang, "tact"): 690 for lang in ("de", "el", "es", "pt")},
+            **{(lang, "labelled"): 330 for lang in LANGUAGES},
+            **{(lang, "sib200"): 200 for lang in LANGUAGES},
+        },
+    ),
 ]
 
 
@@ -149,7 +183,7 @@ def _set_of(row: Row, mix: Mapping[tuple[str, str], int]) -> tuple[str, str]:
 
 def _training_rows(data: Path, lesson: Round, share: float, chance: random.Random) -> list[Row]:
     sets = defaultdict(list)
-    ours = [*tact_rows(), *(replace(row, topic=None) for row in labelled_rows())]
+    ours = [*tact_rows(), *everyday_rows(), *(replace(row, topic=None) for row in labelled_rows())]
     for row in [*open_rows(data), *rated_words(data), *ours]:
         # DynaSent has no training split here; the other dev splits are kept for calibration.
         if row.split == "train" or row.source == "dynasent":
@@ -223,7 +257,7 @@ def _train(lesson: Round, rows: list[Row], start: Weights, chance: random.Random
     trained = adapters | {"head.weight": head.weight, "head.bias": head.bias}
     for name, values in start.items():
         trained[name].data.copy_(torch.tensor(values))
-    if lesson.emotional:
+    if lesson.file_name == EMOTION_ROUND:
         _start_emotions(head)
     optimizer = torch.optim.AdamW(trained.values(), lesson.learning_rate, (0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
