@@ -8,7 +8,6 @@ import numpy as np
 from intone.data import Sentence
 from intone.rate.arithmetic import Matrix, softmax
 from intone.rate.lexicon_mean import mean_vad, pooled_values
-from intone.rate.network import WIDTH
 from intone.rate.rating import EMOTION, GRAVITY, POLARITY
 from intone.rate.step import by_table, network_of, rate_sentences
 from intone.rate.topics import MEANINGS, TOPICS
@@ -16,6 +15,8 @@ from intone.words.in_context import read
 from intone.words.skimming import skim
 from intone.words.word_table import Tokens
 from intone_lexica.errors import IntoneError
+
+_CONTEXT = 32  # columns, of which a narrower network leaves some empty
 
 
 def _feeling(sentences: Sequence[Sentence]) -> Matrix:
@@ -40,7 +41,7 @@ def _means(first: int, end: int, tokens: Tokens) -> Matrix:
 
 
 def _context(tokens: Tokens) -> Matrix:
-    sums = np.zeros((len(tokens.starts), WIDTH))
+    sums = np.zeros((len(tokens.starts), _CONTEXT))
     if network := network_of(tokens):
         pooled = network.pooled(skim(tokens))
         width = pooled.shape[1] // 2
@@ -60,7 +61,7 @@ _GROUPS: dict[str, Callable[[Sequence[Sentence]], Matrix]] = {
     "lexicon": _group(13, _lexicon),
     "topics": _group(len(TOPICS), partial(_means, 0, len(TOPICS))),
     "meaning": _group(MEANINGS, partial(_means, len(TOPICS), len(TOPICS) + MEANINGS)),
-    "context": _group(WIDTH, _context),
+    "context": _group(_CONTEXT, _context),
     "emotion": _emotion,
 }
 

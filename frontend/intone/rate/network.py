@@ -23,15 +23,12 @@ from intone.rate.vocabulary import PERSON, RARE, SKIPPED, STATED, Vocabulary, ra
 from intone.words.skimming import Skim
 from intone.words.word_table import Columns, WordTable
 
-WIDTH = 32  # of a word's vector
 DILATIONS = (1, 3)  # how far away the two neighbours are that each convolution reads
 GAP = max(DILATIONS)  # rows of zeros before each sentence, and after the last
 REMEMBERED = 4  # of these first values of a vector, a word sees the greatest so far
 STEPS = 256
 LARGEST = 127  # value of a word's vector: all of seven bits
 _AT_ONCE = 64  # sentences, so that their arrays stay in the processor's cache
-_VECTOR = np.dtype((np.void, WIDTH))  # NumPy moves these faster than rows
-_NO_PAIRS = {"pair_keys": np.zeros(1, np.int32), "pair_vectors": np.zeros((1, WIDTH), np.int8)}
 
 # Each output is its odds over those of its rivals. That is a softmax for polarity and emotion, and
 # the logistic function for one that stands alone, which for the VAD is stretched to a tanh.
@@ -51,12 +48,12 @@ class Network:
     vocabulary: Vocabulary
     topics: Topics
     pairs: Pairs
-    vectors: NDArray[np.int8]  # (entries, WIDTH)
-    pair_vectors: NDArray[np.int8]  # (pairs, WIDTH), each added to its second word's
-    from_rating: Matrix  # (2, 6, WIDTH): `rating_terms` to a vector, if `STATED` and if `RARE`
+    vectors: NDArray[np.int8]  # (entries, width)
+    pair_vectors: NDArray[np.int8]  # (pairs, width), each added to its second word's
+    from_rating: Matrix  # (2, 6, width): `rating_terms` to a vector, if `STATED` and if `RARE`
     negation: NDArray[np.float32]  # turns the vector of a negated word
-    memory: NDArray[np.float32]  # (REMEMBERED, WIDTH)
-    kernels: NDArray[np.float32]  # (convolutions, 3, WIDTH, WIDTH)
+    memory: NDArray[np.float32]  # (REMEMBERED, width)
+    kernels: NDArray[np.float32]  # (convolutions, 3, width, width)
     kernel_biases: NDArray[np.float32]
     hidden: Matrix
     hidden_bias: Matrix
@@ -65,7 +62,8 @@ class Network:
 
     @classmethod
     def of(cls, stored: Mapping[str, NDArray[Any]]) -> "Network":
-        arrays: dict[str, Any] = {**_NO_PAIRS, **stored}
+        arrays: dict[str, Any] = {"pair_keys": np.zeros(1, np.int32), **stored}
+        arrays.setdefault("pair_vectors", np.zeros_like(arrays["vectors"][:1]))
         trie, entries = Trie().frombytes(arrays.pop("trie").tobytes()), arrays.pop("entries")
         meanings = (arrays.pop(name) for name in ("meanings", "topic_scale", "topic_bias"))
         vocabulary = Vocabulary(trie, entries, int(arrays.pop("common")))
@@ -75,7 +73,7 @@ class Network:
     @cached_property
     def _layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
         """Each convolution's weights for three words side by side, and for their `_settings`."""
-        silence = np.full(WIDTH, -1e9, np.float32)  # so that a gap stays zero
+        silence = np.full_like(self.memory[0], -1e9)  # so that a gap stays zero
         layers = zip(self.kernels, self.kernel_biases, strict=True)
         return [(np.vstack(own), np.vstack([self.memory, bias, silence])) for own, bias in layers]
 
@@ -91,7 +89,7 @@ class Network:
         return entries, vectors
 
     def pooled(self, found: Skim) -> Matrix:
-        """(n, 2 * WIDTH): the damped sum and the maximum of each sentence's words in context."""
+        """(n, 2 * width): the damped sum and the maximum of each sentence's words in context."""
         tokens, count = found.tokens, len(found.tokens.starts)
         word_entries, word_vectors = tokens.table.columns(self, self._word_columns)
         places, entries, owners, negated, idioms, idiom_values = shown(found, word_entries)
@@ -104,7 +102,7 @@ class Network:
             vectors[negated] = _whole(product(vectors.take(negated, axis=0), self.negation))
 
         lengths = np.bincount(owners, minlength=count)
-        pooled, end = np.empty((count, 2 * WIDTH)), 0
+        pooled, end = np.empty((count, len(self.hidden))), 0
         for first in range(0, count, _AT_ONCE):
             some = slice(first, first + _AT_ONCE)
             words = slice(end, end := end + sum(lengths[some].tolist()))
@@ -123,8 +121,9 @@ class Network:
         *starts, end = 0, *accumulate(sizes.tolist())
         slots = np.arange(GAP, GAP + GAP * len(sizes), GAP).repeat(lengths)
         slots += np.arange(len(slots))
-        spaced = np.zeros((end + GAP, WIDTH), np.int8)
-        spaced.view(_VECTOR).put(slots, vectors.view(_VECTOR))
+        width = vectors.shape[1]
+        spaced = np.zeros((end + GAP, width), np.int8)
+        spaced.view(f"V{width}").put(slots, vectors.view(f"V{width}"))  # faster than as rows
         # A sentence's first word pairs with the gap. No pair ends in one.
         spaced_entries = np.full(len(spaced) + 1, SKIPPED, np.int32)
         spaced_entries[1:].put(slots, entries)
@@ -135,14 +134,15 @@ class Network:
         # `reduceat` goes column by column. As complex numbers there are half as many, and floats
         # that are not negative have the order of their bits, which compare faster.
         sums = np.add.reduceat(states.view(np.complex64), starts).view(np.float32)
-        pooled[:, :WIDTH] = sums.astype(float) / np.sqrt(lengths + 2.0)[:, None]
-        pooled[:, WIDTH:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
+        pooled[:, :width] = sums.astype(float) / np.sqrt(lengths + 2.0)[:, None]
+        pooled[:, width:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
 
     def _convolve(self, states: NDArray[np.float32], settings: NDArray[np.float32]) -> None:
-        inner, count = states[GAP:-GAP], len(settings)
-        windows, zeros = _windows_and_zeros(1 << count.bit_length())
+        inner = states[GAP:-GAP]
+        count, width = inner.shape
+        windows, zeros = _windows_and_zeros(1 << count.bit_length(), width)
         for (kernel, weights), window in zip(self._layers, windows, strict=True):
-            change = product(states.take(window[:count], axis=0).reshape(count, 3 * WIDTH), kernel)
+            change = product(states.take(window[:count], axis=0).reshape(count, 3 * width), kernel)
             change += product(settings, weights)
             inner += np.rint(np.maximum(change, zeros[:count], out=change), out=change)
 
@@ -174,8 +174,8 @@ def _settings(
 
 
 @cache
-def _windows_and_zeros(rows: int) -> tuple[list[NDArray[np.intp]], NDArray[np.float32]]:
+def _windows_and_zeros(rows: int, width: int) -> tuple[list[NDArray[np.intp]], NDArray[np.float32]]:
     """The three rows that each convolution reads. `maximum` is slow with a lone zero."""
     middles = np.arange(GAP, GAP + rows)[:, None]
     windows = [middles + step * np.arange(-1, 2) for step in DILATIONS]
-    return windows, np.zeros((rows, WIDTH), np.float32)
+    return windows, np.zeros((rows, width), np.float32)

@@ -8,11 +8,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from intone.rate.network import LARGEST, STEPS, WIDTH
+from intone.rate.network import LARGEST, STEPS
 from intone.rate.topics import DAMPING, MEANINGS
 from intone_lexica.storage import atomic_write
 
-from .student_layers import UNIT, FeelingStudent, TopicStudent
+from .student_layers import UNIT, WIDTH, FeelingStudent, TopicStudent
 from .student_words import Words
 from .word_features import ENCODED
 

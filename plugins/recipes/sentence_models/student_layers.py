@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from intone.rate import TOPICS
-from intone.rate.network import DILATIONS, LARGEST, REMEMBERED, WIDTH
+from intone.rate.network import DILATIONS, LARGEST, REMEMBERED
 from intone.rate.pairs import Pairs
 from intone.rate.vocabulary import RARE, SHARED_ENTRIES, STATED, rating_terms
 
@@ -19,6 +19,7 @@ from .student_rows import Encoded, pairs_in
 from .student_words import RATING_GAIN, Words
 from .word_features import SPACY
 
+WIDTH = 24  # of a word's vector
 UNIT = 72  # the stored value of a word's vector that stands for 1
 _LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
