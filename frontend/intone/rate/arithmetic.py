@@ -15,7 +15,7 @@ def product(rows: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
     """
     block = max(1, 2**18 // matrix.size)
     if len(rows) <= block:
-        return rows.dot(matrix)
+        return rows.dot(matrix)  # type: ignore[no-any-return]
     inner, outer = matrix.shape
     whole = len(rows) - len(rows) % block
     result = np.empty((len(rows), outer), np.result_type(rows, matrix))

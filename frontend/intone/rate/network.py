@@ -5,10 +5,9 @@ numbers and all weights multiples of 1/`STEPS`, so that products are exact in an
 summation. The rest is double precision.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -24,11 +23,12 @@ from intone.words.skimming import Skim
 from intone.words.word_table import Columns, WordTable
 
 DILATIONS = (1, 3)  # how far away the two neighbours are that each convolution reads
-GAP = max(DILATIONS)  # rows of zeros before each sentence, and after the last
+GAP = max(DILATIONS)  # places without a word before and after each sentence
 REMEMBERED = 4  # of these first values of a vector, a word sees the greatest so far
 STEPS = 256
-LARGEST = 127  # value of a word's vector: all of seven bits
-_AT_ONCE = 64  # sentences, so that their arrays stay in the processor's cache
+LARGEST = 127  # value of a word's vector
+_AT_ONCE = 2500  # words, so that their arrays stay in the processor's cache
+_NO_WORD = np.array([SKIPPED], np.int32)
 
 # Each output is its odds over those of its rivals. That is a softmax for polarity and emotion, and
 # the logistic function for one that stands alone, which for the VAD is stretched to a tanh.
@@ -71,11 +71,10 @@ class Network:
         return cls(vocabulary, topics, Pairs(arrays.pop("pair_keys")), **arrays)
 
     @cached_property
-    def _layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
-        """Each convolution's weights for three words side by side, and for their `_settings`."""
-        silence = np.full_like(self.memory[0], -1e9)  # so that a gap stays zero
-        layers = zip(self.kernels, self.kernel_biases, strict=True)
-        return [(np.vstack(own), np.vstack([self.memory, bias, silence])) for own, bias in layers]
+    def _of_settings(self) -> list[NDArray[np.float32]]:
+        """Each convolution's memory and bias, and what keeps a gap at zero."""
+        silence = np.full_like(self.memory[0], -1e9)
+        return [np.vstack([self.memory, bias, silence]) for bias in self.kernel_biases]
 
     def _rated_vectors(self, entry: int, values: ArrayLike) -> Matrix:
         return _whole(self.vectors[entry] + product(rating_terms(values), self.from_rating[entry]))
@@ -93,7 +92,10 @@ class Network:
         tokens, count = found.tokens, len(found.tokens.starts)
         word_entries, word_vectors = tokens.table.columns(self, self._word_columns)
         places, entries, owners, negated, idioms, idiom_values = shown(found, word_entries)
-        vectors = word_vectors.take(tokens.rows.take(places), axis=0)
+        # One more word stands for every gap.
+        entries, width = np.concatenate([entries, _NO_WORD]), self.vectors.shape[1]
+        vectors = np.zeros((len(entries), width), np.int8)
+        word_vectors.take(tokens.rows.take(places), axis=0, out=vectors[:-1], mode="clip")
         if found.names:
             vectors[entries == PERSON] = self.vectors[PERSON]
         if idiom_values:
@@ -102,54 +104,47 @@ class Network:
             vectors[negated] = _whole(product(vectors.take(negated, axis=0), self.negation))
 
         lengths = np.bincount(owners, minlength=count)
-        pooled, end = np.empty((count, len(self.hidden))), 0
-        for first in range(0, count, _AT_ONCE):
-            some = slice(first, first + _AT_ONCE)
-            words = slice(end, end := end + sum(lengths[some].tolist()))
-            self._pool(vectors[words], entries[words], lengths[some], pooled[some])
+        firsts = lengths.cumsum() - lengths
+        pooled = np.empty((count, 2 * width))
+        for some in _of_like_length(lengths):
+            grid = _side_by_side(firsts.take(some), lengths.take(some))
+            states = self._in_context(vectors.take(grid, axis=0), entries.take(grid))
+            pooled[some] = np.concatenate([np.add.reduce(states), np.maximum.reduce(states)], 1)
+        pooled[:, :width] /= np.sqrt(lengths + 2.0)[:, None]
         return pooled
 
-    def _pool(
-        self,
-        vectors: NDArray[np.int8],
-        entries: NDArray[np.int32],
-        lengths: NDArray[np.intp],
-        pooled: Matrix,
-    ) -> None:
-        # A gap stands before each sentence and after the last.
-        sizes = lengths + GAP
-        *starts, end = 0, *accumulate(sizes.tolist())
-        slots = np.arange(GAP, GAP + GAP * len(sizes), GAP).repeat(lengths)
-        slots += np.arange(len(slots))
-        width = vectors.shape[1]
-        spaced = np.zeros((end + GAP, width), np.int8)
-        spaced.view(f"V{width}").put(slots, vectors.view(f"V{width}"))  # faster than as rows
+    def _in_context(
+        self, vectors: NDArray[np.int8], entries: NDArray[np.int32]
+    ) -> NDArray[np.float32]:
+        """The convolutions, on arrays by place and then by sentence."""
+        _, count, width = vectors.shape
+        states = vectors.astype(np.float32).reshape(-1, width)
+        start, end = GAP * count, len(states) - GAP * count
+        inner, zeros = states[start:end], _zeros(1 << end.bit_length(), width)[start:end]
         # A sentence's first word pairs with the gap. No pair ends in one.
-        spaced_entries = np.full(len(spaced) + 1, SKIPPED, np.int32)
-        spaced_entries[1:].put(slots, entries)
-        pairs = self.pairs.rows(pair_keys(spaced_entries[:-1], spaced_entries[1:]))
-        states = spaced.astype(np.float32)
-        states += self.pair_vectors.take(pairs, axis=0).astype(np.float32)
-        self._convolve(states, _settings(spaced[:end], sizes, slots)[GAP:])
-        # `reduceat` goes column by column. As complex numbers there are half as many, and floats
-        # that are not negative have the order of their bits, which compare faster.
-        sums = np.add.reduceat(states.view(np.complex64), starts).view(np.float32)
-        pooled[:, :width] = sums.astype(float) / np.sqrt(lengths + 2.0)[:, None]
-        pooled[:, width:] = np.maximum.reduceat(states.view(np.int32), starts).view(np.float32)
+        flat = entries.ravel()
+        pairs = self.pairs.rows(pair_keys(flat[start - count : end - count], flat[start:end]))
+        inner += self.pair_vectors.take(pairs, axis=0).astype(np.float32)
 
-    def _convolve(self, states: NDArray[np.float32], settings: NDArray[np.float32]) -> None:
-        inner = states[GAP:-GAP]
-        count, width = inner.shape
-        windows, zeros = _windows_and_zeros(1 << count.bit_length(), width)
-        for (kernel, weights), window in zip(self._layers, windows, strict=True):
-            change = product(states.take(window[:count], axis=0).reshape(count, 3 * width), kernel)
-            change += product(settings, weights)
-            inner += np.rint(np.maximum(change, zeros[:count], out=change), out=change)
+        # For each word: its sentence's greatest remembered values so far, a 1, and if it is a gap.
+        settings = np.empty((REMEMBERED + 2, *entries.shape), np.float32)
+        remembered = vectors[..., :REMEMBERED].transpose(2, 0, 1).astype(np.intp, order="C")
+        settings[:REMEMBERED] = np.fmax.accumulate(remembered, axis=1)  # `maximum` is slower
+        settings[-2], settings[-1] = 1, entries == SKIPPED
+        settings = settings.reshape(len(settings), -1).T[start:end]
+
+        for step, kernel, weights in zip(DILATIONS, self.kernels, self._of_settings, strict=True):
+            change = product(settings, weights)
+            for shift, matrix in zip((-step * count, 0, step * count), kernel, strict=True):
+                change += product(states[start + shift : end + shift], matrix)
+            inner += np.rint(np.maximum(change, zeros, out=change), out=change)
+        return states.reshape(vectors.shape)[GAP - 1 : -GAP]
 
     def rate(self, found: Skim) -> Matrix:
         """The columns of a `Rating`, but for the raised voice and the user's own words."""
-        hidden = product(self.pooled(found), self.hidden) + self.hidden_bias[None]
-        logits = product(np.maximum(hidden, 0.0), self.output) + self.output_bias[None]
+        hidden = product(self.pooled(found), self.hidden)
+        hidden += self.hidden_bias[None]
+        logits = product(np.maximum(hidden, 0.0, out=hidden), self.output) + self.output_bias[None]
         odds = np.exp(np.minimum(np.maximum(logits * _SPANS, -_LARGEST_LOGIT), _LARGEST_LOGIT))
         columns: Matrix = odds / (product(odds, _RIVALS) + _ALONE) * _SPANS + _LEAST
         return columns
@@ -159,23 +154,25 @@ def _whole(vectors: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.minimum(np.maximum(np.rint(vectors), -LARGEST), LARGEST))
 
 
-def _settings(
-    spaced: NDArray[np.int8], sizes: NDArray[np.intp], slots: NDArray[np.intp]
-) -> NDArray[np.float32]:
-    """By row: its sentence's greatest remembered values so far, a 1, and whether it is a gap."""
-    # Each sentence stands on a higher floor, so the running maximum forgets the one before.
-    raised = spaced[:, :REMEMBERED].T.astype(np.intp, order="C")
-    raised += np.arange(0, len(sizes) * (LARGEST + 1), LARGEST + 1).repeat(sizes)
-    settings = np.empty((REMEMBERED + 2, len(spaced)), np.float32)
-    settings[:REMEMBERED] = np.fmax.accumulate(raised, axis=1) & LARGEST  # `maximum` is slower
-    settings[REMEMBERED:] = 1
-    settings[-1].put(slots, 0)
-    return settings.T
+def _of_like_length(lengths: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+    """Sentences in groups that fit the processor's cache, and in which few places are gaps."""
+    order = lengths.argsort()
+    ascending, end = lengths.take(order).tolist(), len(order)
+    while end:
+        longest = ascending[end - 1]
+        most = 1 + _AT_ONCE // (longest + GAP)
+        start = max(end - most, 0)
+        yield order[start:end]
+        end = start
+
+
+def _side_by_side(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
+    """A column for each sentence, the longest last: where its words are, and -1 around them."""
+    steps = np.arange(-GAP, lengths[-1] + GAP)[:, None]
+    return np.where(steps.view(np.uintp) < lengths.view(np.uintp), steps + firsts, -1)
 
 
 @cache
-def _windows_and_zeros(rows: int, width: int) -> tuple[list[NDArray[np.intp]], NDArray[np.float32]]:
-    """The three rows that each convolution reads. `maximum` is slow with a lone zero."""
-    middles = np.arange(GAP, GAP + rows)[:, None]
-    windows = [middles + step * np.arange(-1, 2) for step in DILATIONS]
-    return windows, np.zeros((rows, width), np.float32)
+def _zeros(rows: int, width: int) -> NDArray[np.float32]:
+    """`maximum` is slow with a lone zero."""
+    return np.zeros((rows, width), np.float32)

@@ -115,7 +115,9 @@ class Conversion:
     def _batches(self, path: str | Path, report: Report | None = None) -> Iterator[Batch]:
         settings, form = self._frontend.settings, self._form
         try:
-            with open_input(path, settings, encoding=form.encoding, live=form.stream) as source:
+            with open_input(
+                path, settings, encoding=form.encoding, live=form.stream, in_bulk=True
+            ) as source:
                 if settings.lines:
                     source = replace(source, pieces=self._cut_at_line_ends(source.pieces))
                 yield from self._frontend.batches(source)
