@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 from marisa_trie import Trie
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from intone_lexica.ratings import Kind
 
@@ -44,7 +44,7 @@ class Entries:
             kinds = np.full(len(keys), Kind.content, np.uint8)
         return cls(trie, values[order].astype(np.float32), kinds[order], np.sort(numbers[:_COMMON]))
 
-    def rated(self, numbers: ArrayLike) -> NDArray[np.float32]:
+    def rated(self, numbers: NDArray[np.integer]) -> NDArray[np.float32]:
         """The values of those entries, with 0 for what is not rated."""
         values: NDArray[np.float32] = self.values.take(numbers, axis=0)
         np.putmask(values, np.isnan(values), 0)

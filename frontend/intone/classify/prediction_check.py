@@ -56,8 +56,9 @@ def verdicts_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> Ve
 def _says_more(it: Prediction) -> bool:
     """Than its label and confidence, as few do."""
     return not (
-        None is it.valence is it.arousal is it.dominance is it.emotion
-        and None is it.intensity is it.emotion_confidence is it.urgency
+        it.valence is it.arousal is it.dominance is None
+        and it.emotion is None
+        and it.intensity is it.emotion_confidence is it.urgency is None
     )
 
 

@@ -1,6 +1,5 @@
 """A first pass over the tokens, which every model needs: phrases, names and the raised voice."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from operator import or_
@@ -97,11 +96,11 @@ def _take_phrase(
 
 def _drop_names(found: Skim, present: list[int]) -> None:
     """A capital in mid-sentence makes a name of any word, unless all long words have one."""
-    codes, starts = found.padded_codes, found.tokens.starts.tolist()
-    mask = flag.CAPITAL | CONTENT | FIRST | OWN
-    for at in (found.codes & mask == flag.CAPITAL | CONTENT).nonzero()[0].tolist():
-        in_prose = present[bisect_right(starts, at) - 1] & (flag.LONG_LOWER | flag.PERIOD)
-        if in_prose and codes[at - 1] & flag.WORD:
+    codes, mask = found.padded_codes, flag.CAPITAL | CONTENT | FIRST | OWN
+    places = (found.codes & mask == flag.CAPITAL | CONTENT).nonzero()[0]
+    following = found.tokens.starts.searchsorted(places, "right")
+    for at, sentence in zip(places.tolist(), following.tolist(), strict=True):
+        if present[sentence - 1] & (flag.LONG_LOWER | flag.PERIOD) and codes[at - 1] & flag.WORD:
             codes[at] = flag.WORD
             found.names.append(at)
 
