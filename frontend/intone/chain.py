@@ -36,9 +36,12 @@ from intone_lexica.errors import IntoneError
 
 logger = logging.getLogger("intone")
 
-# The characters and sentences that fill a batch. Each step is slow until its tables are back in
-# the processor's cache, so batches are large, but for the first, which someone may be waiting for.
-BATCH, _LATER_BATCH, _MOST_SENTENCES = 1 << 16, 1 << 19, 5000
+BATCH = 65_536
+"""The sentences of a piece of up to so many characters are in one batch."""
+
+# What fills a batch. Each step is slow until its tables are back in the processor's cache, so
+# batches are large, but for the first, which someone may be waiting for.
+_FIRST_CHARACTERS, _MOST_CHARACTERS, _MOST_SENTENCES = 30_000, 500_000, 5000
 # Characters read at once, so that a reader's events are few.
 _SLICE = 4096
 # Of a reader that takes a whole file: about a slice's worth.
@@ -57,8 +60,8 @@ def _habits_of(languages: LoadedLanguages, lang: str) -> Habits:
     return load_habits(_cues_of(languages, lang))
 
 
-def _slices(piece: str) -> Iterator[str]:
-    return (piece[at : at + _SLICE] for at in range(0, len(piece), _SLICE))
+def _slices(piece: str, size: int) -> Iterator[str]:
+    return (piece[at : at + size] for at in range(0, len(piece), size))
 
 
 @contextmanager
@@ -152,7 +155,7 @@ class Run:
     def __init__(self, chain: Chain, first_clause: bool, reader: str) -> None:
         settings = chain.settings
         self._chain = chain
-        self._full = BATCH
+        self._full = _FIRST_CHARACTERS
         self._reader_name = reader
         self._takes_bytes = chain.reader_kind(reader).takes_bytes
         self._reader: Any = (
@@ -172,7 +175,7 @@ class Run:
 
     def batches(self, piece: str, is_last: bool = False) -> Iterator[list[Sentence]]:
         """The sentences that this piece finishes."""
-        return self._batched(map(self.read, _slices(piece)), is_last)
+        return self._batched(map(self.read, _slices(piece, BATCH)), is_last)
 
     def file_batches(self, file: BinaryIO) -> Iterator[list[Sentence]]:
         """The sentences of a reader of bytes."""
@@ -191,7 +194,7 @@ class Run:
                 batch += sentences
                 size += sum([len(each.text) for each in sentences])
                 if size >= self._full or len(batch) >= _MOST_SENTENCES:
-                    self._full = _LATER_BATCH
+                    self._full = _MOST_CHARACTERS
                     break
             return batch and self.analyse(batch)
 
@@ -222,7 +225,7 @@ class Run:
             raise IntoneError(f"{self._reader_name} is read from a file, not from text")
         if len(piece) <= _SLICE:
             return self._take(self._reader.feed, piece)
-        return [sentence for each in _slices(piece) for sentence in self.read(each)]
+        return [sentence for each in _slices(piece, _SLICE) for sentence in self.read(each)]
 
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""

@@ -138,7 +138,7 @@ class Network:
             for shift, matrix in zip((-step * count, 0, step * count), kernel, strict=True):
                 change += product(states[start + shift : end + shift], matrix)
             inner += np.rint(np.maximum(change, zeros, out=change), out=change)
-        return states.reshape(vectors.shape)[GAP - 1 : -GAP]
+        return states.reshape(vectors.shape)[GAP - 1 : -GAP]  # one gap, for a maximum of 0 or more
 
     def rate(self, found: Skim) -> Matrix:
         """The columns of a `Rating`, but for the raised voice and the user's own words."""
@@ -159,9 +159,7 @@ def _of_like_length(lengths: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
     order = lengths.argsort()
     ascending, end = lengths.take(order).tolist(), len(order)
     while end:
-        longest = ascending[end - 1]
-        most = 1 + _AT_ONCE // (longest + GAP)
-        start = max(end - most, 0)
+        start = max(end - 1 - _AT_ONCE // (ascending[end - 1] + GAP), 0)
         yield order[start:end]
         end = start
 
@@ -169,7 +167,7 @@ def _of_like_length(lengths: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
 def _side_by_side(firsts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
     """A column for each sentence, the longest last: where its words are, and -1 around them."""
     steps = np.arange(-GAP, lengths[-1] + GAP)[:, None]
-    return np.where(steps.view(np.uintp) < lengths.view(np.uintp), steps + firsts, -1)
+    return np.where((steps >= 0) & (steps < lengths), steps + firsts, -1)
 
 
 @cache

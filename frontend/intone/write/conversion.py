@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+from intone.chain import BATCH
 from intone.data import Sentence
 from intone.frontend import Frontend
 from intone.read.inputs import open_input
@@ -19,7 +20,7 @@ from intone_lexica.storage import atomic_write
 Batch = list[Sentence]
 Report = Callable[[Exception], None]
 
-_BLOCK = 1 << 16  # characters written at once, and at most in one batch of the chain
+_BLOCK = 1 << 16  # characters written at once
 
 
 class Output(Protocol):
@@ -128,8 +129,8 @@ class Conversion:
 
     def _cut_at_line_ends(self, pieces: Iterable[str]) -> Iterator[str]:
         for piece in pieces:
-            for start in range(0, len(piece), _BLOCK):
-                part = piece[start : start + _BLOCK]
+            for start in range(0, len(piece), BATCH):
+                part = piece[start : start + BATCH]
                 end = max(part.rfind("\n"), part.rfind("\r")) + 1
                 self._in_line = False
                 yield part[:end]
