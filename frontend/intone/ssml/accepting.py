@@ -52,7 +52,7 @@ class Accepting:
         runs: list[Run] = []
         for tags, text, _ in found:
             if text:
-                runs.append((self.elements(tags[depth:]), text))
+                runs.append((self.elements(tags[depth:]) if tags else (), text))
             else:
                 runs.append((self.elements(tags[depth:-1]), self._element(tags[-1]) or ""))
         return runs

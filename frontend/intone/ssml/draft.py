@@ -12,8 +12,8 @@ from intone.write import Limit, measure
 
 def _common(old: Elements, new: Elements) -> int:
     count = 0
-    for one, other in zip(old, new, strict=False):
-        if one is not other and (one.identity != other.identity or one != other):
+    for one in old[: len(new)]:
+        if one is not (other := new[count]) and (one.identity != other.identity or one != other):
             break
         count += 1
     return count
@@ -113,7 +113,7 @@ class Draft:
                 move(kept, shared[kept:])
             around: Elements = ()
             for inner, content in piece.runs:
-                kept = _common(around, inner) if around else 0
+                kept = _common(around, inner) if around and inner else 0
                 move(depth + kept, inner[kept:])
                 around = inner
                 write(content if isinstance(content, str) else content.node())
