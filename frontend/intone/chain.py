@@ -42,10 +42,7 @@ BATCH = 65_536
 # What fills a batch. Each step is slow until its tables are back in the processor's cache, so
 # batches are large, but for the first, which someone may be waiting for.
 _FIRST_CHARACTERS, _MOST_CHARACTERS, _MOST_SENTENCES = 30_000, 500_000, 5000
-# Characters read at once, so that a reader's events are few.
-_SLICE = 4096
-# Of a reader that takes a whole file: about a slice's worth.
-_EVENTS = 32
+_EVENTS = 256  # read at once, by a reader that takes a whole file
 
 _MOST_NOTICES = 200
 _BUILT_IN_STEPS = ("classify", "prosody")
@@ -60,8 +57,8 @@ def _habits_of(languages: LoadedLanguages, lang: str) -> Habits:
     return load_habits(_cues_of(languages, lang))
 
 
-def _slices(piece: str, size: int) -> Iterator[str]:
-    return (piece[at : at + size] for at in range(0, len(piece), size))
+def _slices(piece: str) -> Iterator[str]:
+    return (piece[at : at + BATCH] for at in range(0, len(piece), BATCH))
 
 
 @contextmanager
@@ -175,7 +172,7 @@ class Run:
 
     def batches(self, piece: str, is_last: bool = False) -> Iterator[list[Sentence]]:
         """The sentences that this piece finishes."""
-        return self._batched(map(self.read, _slices(piece, BATCH)), is_last)
+        return self._batched(map(self.read, _slices(piece)), is_last)
 
     def file_batches(self, file: BinaryIO) -> Iterator[list[Sentence]]:
         """The sentences of a reader of bytes."""
@@ -223,9 +220,9 @@ class Run:
             raise TypeError(f"text must be str, not {type(piece).__name__}")
         if self._takes_bytes:
             raise IntoneError(f"{self._reader_name} is read from a file, not from text")
-        if len(piece) <= _SLICE:
+        if len(piece) <= BATCH:
             return self._take(self._reader.feed, piece)
-        return [sentence for each in _slices(piece, _SLICE) for sentence in self.read(each)]
+        return [sentence for each in _slices(piece) for sentence in self.read(each)]
 
     def read_rest(self, final: bool) -> list[Sentence]:
         """All that is pending, not yet analysed."""
