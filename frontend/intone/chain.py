@@ -181,7 +181,8 @@ class Run:
     def _batched(self, reads: Iterator[list[Sentence]], is_last: bool) -> Iterator[list[Sentence]]:
         if is_last:
             reads = joined(reads, map(self.read_rest, [True]))
-        return iter(partial(self._next_batch, reads), [])
+        while batch := self._next_batch(reads):
+            yield batch
 
     def _next_batch(self, reads: Iterator[list[Sentence]]) -> list[Sentence]:
         batch: list[Sentence] = []

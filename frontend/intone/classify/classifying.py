@@ -13,15 +13,12 @@ from intone.data import EMOTIONS, Sentence
 from intone.lazy import Lazy
 from intone.model_files import owner_of
 from intone.rate import rate_sentences
-from intone.rate.rating import INTENSITY, URGENCY
 from intone.registry import blaming, installed
 from intone.settings import File, Settings
 from intone_lexica.errors import IntoneError
 
 DEFAULT = "maxent"
 _AUDIBLE = 0.6  # the least intensity of a feeling that the classifier alone has found
-# VAD, intensity and urgency, and room for the two confidences.
-_NUMBERS = np.array([0, 1, 2, INTENSITY, URGENCY, 0, 0])
 
 
 def build_classifier(settings: Settings) -> tuple[str, Any]:
@@ -136,10 +133,10 @@ class Classifying:
                 own = given.emotion_confidence[place] if given.emotion_confidence else None
                 emotions[place] = EMOTIONS.index(emotion)
                 chances[place] = given.confidence[place] if own is None else own
-        numbers = rating.columns.T.take(_NUMBERS, axis=0)
-        numbers[5], numbers[6] = chances, given.confidence
+        intensity = rating.intensity.copy()
         for place in overruled(rating, deciding):
-            numbers[3, place] = max(numbers[3, place], _AUDIBLE)
+            intensity[place] = max(intensity[place], _AUDIBLE)
+        numbers = np.array([*rating.vad.T, intensity, rating.urgency, chances, given.confidence])
         for row, column in (3, given.intensity), (4, given.urgency):
             if column:
                 values = np.array(column, float)
@@ -147,7 +144,7 @@ class Classifying:
         numbers[3] *= emotions > 0
         rounded = (np.floor(numbers * 1000.0 + 0.5) / 1000.0).tolist()  # never -0.0, unlike `round`
         names = map(EMOTIONS.__getitem__, emotions.tolist())
-        rows = zip(*rounded, strict=True)  # one at a time, or the garbage collector would stir
+        rows = zip(*rounded, strict=True)
         for each, label, name, own_numbers in zip(sentences, given.label, names, rows, strict=True):
             each.label, each.emotion = label, name
             (

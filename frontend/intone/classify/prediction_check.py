@@ -54,7 +54,7 @@ def verdicts_of(classifier: Any, name: str, sentences: Sequence[Sentence]) -> Ve
 
 
 def _says_more(it: Prediction) -> bool:
-    """Than its label and confidence, as few do."""
+    """Whether it has more than a label and a confidence, as few do."""
     return not (
         it.valence is it.arousal is it.dominance is None
         and it.emotion is None

@@ -112,6 +112,7 @@ def _raise_voice(found: Skim, present: list[int]) -> None:
 
 @lru_cache(maxsize=256)
 def _raised(cases: int, marks: int) -> float:
+    """`cases` are a sentence's flags, and `marks` is the sum of its `EXCLAMATION`s."""
     all_upper = cases & (flag.UPPER | flag.LOWER | flag.CAPITAL) == flag.UPPER
     return (
         _EXCLAIMED * (marks > 0)
