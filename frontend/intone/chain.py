@@ -64,13 +64,14 @@ def _slices(piece: str) -> Iterator[str]:
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A growing batch has no cycles, but would have Python search the whole program for them."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # by the program, or by another thread, which will enable it
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 class Chain:

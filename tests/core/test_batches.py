@@ -44,6 +44,17 @@ def test_the_garbage_collector_is_left_as_it_was(enabled, predict):
         gc.enable()
 
 
+def test_a_collector_that_was_found_off_is_not_switched_off_again(monkeypatch):
+    """Another thread may have enabled it in between, and nobody would do so a second time."""
+    monkeypatch.setattr(gc, "isenabled", lambda: False)
+    FRONTEND.ssml("Hello there.")
+    monkeypatch.undo()
+    try:
+        assert gc.isenabled()
+    finally:
+        gc.enable()
+
+
 def test_a_batch_in_two_languages_is_rated_once(monkeypatch):
     rated, skim = [], step.skim
     monkeypatch.setattr(step, "skim", lambda tokens: rated.extend(tokens.sentences) or skim(tokens))
