@@ -3,7 +3,12 @@
 import pytest
 
 from plugins.recipes.cases import case_words, is_case, words_of
-from plugins.recipes.sentence_models.open_sets import labelled_rows, open_rows, tact_rows
+from plugins.recipes.sentence_models.open_sets import (
+    everyday_rows,
+    labelled_rows,
+    open_rows,
+    tact_rows,
+)
 
 _NEARLY = 0.8  # of the words of two texts are in both
 _TELLING = 5  # words: shorter texts are alike by chance
@@ -11,7 +16,7 @@ _TELLING = 5  # words: shorter texts are alike by chance
 
 @pytest.fixture(scope="module")
 def own_rows():
-    return [row.text for row in [*labelled_rows(), *tact_rows()]]
+    return [row.text for row in [*labelled_rows(), *tact_rows(), *everyday_rows()]]
 
 
 def test_both_case_files_are_known():

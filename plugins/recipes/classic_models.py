@@ -32,7 +32,8 @@ from intone_plugins.classifiers.nec import SPACES, Centroids, means
 from intone_plugins.classifiers.terms import Terms, is_part
 from intone_plugins.languages import load_language
 
-from .sentence_models.open_sets import Row, labelled_rows, open_rows
+from .sentence_models.lessons import TOPICLESS
+from .sentence_models.open_sets import Row, everyday_rows, labelled_rows, open_rows
 from .sentence_models.taught import taught_rows
 
 LABELS = {"sentiment": list(POLARITIES), "domain": [*TOPICS, GENERAL]}
@@ -61,7 +62,7 @@ class Lesson:
 
 
 def _held_out(row: Row) -> bool:
-    # Our own rows are the only plain prose of every kind, so they are all kept for calibration.
+    # Our labelled rows are plain prose of every kind, so they are all kept for calibration.
     own = row.source.startswith("labelled")
     return own or row.split == "dev" or zlib.crc32(row.text.encode()) % 20 == 0
 
@@ -187,7 +188,8 @@ def build(rows: list[Row], lang: str, output: Path) -> None:
 def _taught(work: Path) -> Iterator[Row]:
     for row, topics in taught_rows(work):
         if row.source != "words":  # `word_examples` has more of them
-            yield replace(row, topic=int(topics.argmax())) if topics.max() >= 0.9 else row
+            is_topical = topics.max() >= 0.9 and row.source not in TOPICLESS
+            yield replace(row, topic=int(topics.argmax())) if is_topical else row
 
 
 @click.command()
@@ -196,7 +198,7 @@ def _taught(work: Path) -> Iterator[Row]:
 @click.option("--output", type=click.Path(path_type=Path), default=load_language("en").models)
 def main(data: Path, work: Path, output: Path) -> None:
     """WORK is the folder in which the sentence models' teacher has read its text."""
-    own = [row for row in labelled_rows() if row.split != "test"]
+    own = [row for row in [*labelled_rows(), *everyday_rows()] if row.split != "test"]
     # Where the teacher has read a row of an open set, its label stands: the sets of four
     # languages call nearly every row emotional.
     rows = {(row.lang, row.text): row for row in [*open_rows(data), *_taught(work), *own]}

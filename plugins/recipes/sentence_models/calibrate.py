@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from intone import Sentence
 from intone.data import EMOTIONS
 from intone.model_files import save_model
-from intone.rate import NETWORK_FILE, POLARITIES, TOPICS, sentence_features
+from intone.rate import NETWORK_FILE, TOPICS, sentence_features
 from intone.rate.step import FORMAT_VERSION, KIND
 from intone.words import WordTable
 from intone_lexica import LANGUAGES
@@ -28,7 +28,7 @@ from intone_plugins.classifiers.maxent import SHIPPED_FEATURES, MaxEnt
 from intone_plugins.languages import load_language
 
 from .lessons import EMOTION, FELT, OUTPUTS, RATED, URGENCY, emboldened
-from .open_sets import Row, labelled_rows, open_rows, tact_rows
+from .open_sets import Row, everyday_rows, labelled_rows, open_rows, tact_rows
 from .student_files import STUDENT_FILE
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
@@ -53,17 +53,17 @@ _SET_WEIGHTS = {
     "brighter": 1,
     "labelled": 1,
     "tact": 1,
+    "everyday": 1.5,
 }
-# Cheer about bad news is the worst mistake, and the regression weighs all alike. So the odds of
-# `positive` fall with this power of the gravity, and are unchanged at this gravity.
-_CAUTION, _LOG_GRAVITY = (0.7, 0.1), -1
-# Added to the logits of negative, neutral and positive, until at most 5% of grave sentences are
-# upbeat and at most 3% of clear ones get the opposite label in any language.
+# Cheer about bad news is the worst mistake, and the regression weighs all alike. These are added
+# to the logits of negative, neutral and positive, until at most 5% of grave sentences are upbeat,
+# 10% of harmless ones gloomy, and 3% of clear ones get the opposite label in any language.
 _BOLDNESS = {
-    "en": (0.1, 0, -0.8),
-    "el": (-0.6, 0, 0.1),
-    "es": (-0.2, 0, -0.5),
-    "pt": (-0.8, 0, 0.3),
+    "en": (0, 0, -0.4),
+    "de": (0, 0, -0.4),
+    "el": (0, 0, -0.4),
+    "es": (0, 0, -0.4),
+    "pt": (0, 0, -0.4),
 }
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
 _LICENCE = {"licence": "CC-BY-SA-4.0"}
@@ -112,10 +112,7 @@ def sentiment_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]
     sizes = Counter(map(family, rows))
     weights = np.array([_SET_WEIGHTS[family(row)] / sizes[family(row)] for row in rows])
     shares = np.array([row.polarity for row in rows])
-    matrix, bias = _regression(_features(rows, "sentiment", networks), shares, weights)
-    matrix[_LOG_GRAVITY, POLARITIES.index("positive")] -= _CAUTION[0]
-    bias[POLARITIES.index("positive")] += _CAUTION[0] * np.log(_CAUTION[1])
-    return matrix, bias
+    return _regression(_features(rows, "sentiment", networks), shares, weights)
 
 
 def domain_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:
@@ -131,7 +128,7 @@ def domain_regression(held_out: list[Row], networks: Path) -> tuple[Any, Any]:
 @click.argument("work", type=click.Path(exists=True, path_type=Path))
 @click.option("--output", type=click.Path(path_type=Path), default=load_language("en").models)
 def main(data: Path, work: Path, output: Path) -> None:
-    rows = [*open_rows(data), *labelled_rows(), *tact_rows("dev")]
+    rows = [*open_rows(data), *labelled_rows(), *tact_rows("dev"), *everyday_rows()]
     held_out = [row for row in rows if row.split == "dev"]
     with TemporaryDirectory() as folder:
         for code in LANGUAGES:
@@ -143,7 +140,7 @@ def main(data: Path, work: Path, output: Path) -> None:
         write_network(code, work, output)
         arrays = {
             "sentiment.weights": sentiment[0],
-            "sentiment.bias": sentiment[1] + _BOLDNESS.get(code, 0),
+            "sentiment.bias": sentiment[1] + _BOLDNESS[code],
             "domain.weights": domain[0],
             "domain.bias": domain[1],
         }

@@ -20,17 +20,17 @@ _FRAMES = tomllib.loads(Path(__file__).with_name("drills.toml").read_text(encodi
 _NAN = float("nan")
 # For each kind of frame: the factors on a pleasant and on an unpleasant valence, and its rows.
 _EFFECTS = {
-    "plain": (0.9, 0.9, 900),
+    "plain": (0.9, 0.9, 1500),
     "strong": (1.15, 1.15, 600),
     "weak": (0.55, 0.55, 400),
     "utmost": (1.15, 1.15, 300),
     "denied": (-0.8, -0.3, 3200),
-    "unreal": (0.05, 0.12, 700),
+    "unreal": (0.05, 0.12, 500),
     "missed": (-0.45, 0.0, 400),
 }
 _TONES = {"unreal": "harmless", "missed": "grave"}
-_CONTRASTED_ROWS, _JOINED_ROWS = 600, 2000
-_SHOWN = {"drill": 0.5, "clauses": 0.3}
+_GRADED_WORDS, _CONTRASTED_ROWS, _JOINED_ROWS = 500, 1800, 2000
+_SHOWN = {"drill": 1.0, "clauses": 0.5}
 
 
 def spelled(pattern: str) -> str:
@@ -80,16 +80,25 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
             factor = pleasant if valence > 0 else unpleasant
             row = _row(code, filled(kind, word), valence * factor, turned=factor < 0)
             yield replace(row, tone=_TONES.get(kind))
+    # The same word in all three degrees, so that nothing else tells them apart.
+    for word, valence in chance.choices(pools[0] + pools[1], k=_GRADED_WORDS):
+        for kind in ("weak", "plain", "strong"):
+            yield _row(code, filled(kind, word, 2), valence * _EFFECTS[kind][0])
     for _ in range(_CONTRASTED_ROWS):
         (first, _), (second, valence) = map(chance.choice, chance.sample(pools[:2], 2))
-        but = chance.choice(frames["joiners"]["but"])
-        conceded, main = (filled("plain", word, 2).strip(" .") for word in (first, second))
-        yield _row(code, f"{conceded}, {but} {main[0].lower()}{main[1:]}", 0.75 * valence)
+        said = {kind: chance.choice(words) for kind, words in frames["joiners"].items()}
+        conceded, main = (filled("plain", word, 2).strip(" .").lower() for word in (first, second))
+        if valence > 0 and chance.random() < 0.3:
+            main = filled("liked", chance.choice(frames["likes"].split())).lower()
+        frame = chance.choice(["{0}, {but} {1}", "{although} {0}, {1}"])
+        yield _row(code, frame.format(conceded, main, **said), 0.8 * valence)
     for word in chance.choices(frames["likes"].split(), k=450):
         yield _row(code, filled("liked", word), 0.55)
         yield _row(code, filled("unliked", word), -0.5, turned=True)
     for word, valence in idioms:
-        yield _row(code, f"{chance.choice(frames['subjects'])} {word}.", valence)
+        yield _row(code, f"{chance.choice(frames['subjects'])} {word}.", 1.1 * valence)
+        yield _row(code, filled("plain", word), 1.1 * valence)
+        yield _row(code, word, 1.1 * valence)
 
 
 def _joined(code: str, real: list[Row], chance: random.Random) -> Iterator[Row]:

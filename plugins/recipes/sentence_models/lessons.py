@@ -22,11 +22,11 @@ INTENSITY, URGENCY, GRAVITY, OUTPUTS = range(16, 20)
 _SHOWN = {
     "emobank": 1.0,
     "alm-tales": 0.8,
-    "brighter": 2.0,
+    "brighter": 3.0,
     "goemotions": 0.25,
     "labelled": 4.0,
     "dynasent": 0.6,
-    "tact": 2.0,
+    "tact": 3.0,
     "everyday": 3.0,
     "xed": 0.0,
     "hwu": 0.0,
@@ -36,15 +36,10 @@ _TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
 # Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
 _BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
-_TOPICLESS = ("xed", "books", "novels", "alm-tales", "poem", "brighter", "goemotions")
-_TOPICLESS += ("novel parts",)
-_MIXED = (
-    "frames",
-    "frame parts",
-    "prose parts",
-    "clipped",
-    "emobank",
-)  # some of their sentences have one
+TOPICLESS = ("xed", "books", "novels", "novel parts", "alm-tales", "poem", "brighter", "goemotions")
+_OUR_TOPICLESS = ("everyday dialogue", "everyday story")
+# Some of their sentences have one.
+_MIXED = ("frames", "frame parts", "prose parts", "clipped", "emobank")
 _NO_TOPIC = np.full(len(TOPICS), 1 / len(TOPICS))
 # No set rates intensity as we mean it. In these a feeling is only reported, unless someone speaks.
 _NARRATED = (
@@ -56,6 +51,12 @@ _SOMEONE_SPEAKS = re.compile(
     r"""[?"“”„«»—]|^['‘-]|\b(?:i|my|me|we|our|you|your|ich|mi(?:r|ch)|mein\w*|wir|du|di(?:r|ch)
     |yo|mis?|te|tú|estoy|soy|tengo|eu|meu|minha|você|estou|sou|tenho|μου|σου|μας|είμαι|νιώθω)\b""",
     re.IGNORECASE | re.VERBOSE,
+)
+# Our other rows are written to mislead. They teach the label, but would skew the plain valence.
+_OUR_TYPICAL = (
+    *("labelled", "everyday post", "everyday anecdote", "everyday story", "everyday headline"),
+    *("everyday prose", "everyday dialogue", "everyday assistant", "everyday medical"),
+    *("everyday construction", "everyday grammar"),
 )
 _OUR_VALENCE = 0.75  # our rows use more of the scale than the means of readers do
 _REPORTED, _EXPRESSED, _EXCLAIMED = 0.24, 0.58, 0.82
@@ -86,8 +87,8 @@ class Lesson:
         polarity = row.polarity or (unknown,) * 3
         gravity = 1.0 if row.tone in ("grave", "alarm") else polarity[0]
         emotion = row.emotion or (unknown,) * 7
-        is_ours = row.source.split()[0] in ("labelled", "tact", "everyday")
-        rated = (_OUR_VALENCE * row.felt[0], unknown, unknown) if is_ours else row.rated
+        is_typical = row.source.startswith(_OUR_TYPICAL)
+        rated = (_OUR_VALENCE * row.felt[0], unknown, unknown) if is_typical else row.rated
         return (*rated, *row.felt, *polarity, *emotion, _intensity(row), row.urgency, gravity)
 
 
@@ -102,7 +103,7 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
     """Everything to learn from. DynaSent has no training split here, so its dev split serves."""
     for row, topics in taught_rows(work):
         lesson = Lesson(emboldened(row), _TAUGHT_SHOWN.get(row.source, 1.0), topics)
-        if row.source in _TOPICLESS:
+        if row.source in TOPICLESS:
             yield replace(lesson, topics=0.7 * _NO_TOPIC + 0.3 * topics, topic_shown=0.1)
         elif row.source == "words":
             yield replace(lesson, topic_shown=0.6 * (topics.max() > 0.6))
@@ -115,6 +116,7 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
         if row.split == "train" or family == "dynasent":
             shown = _SHOWN.get(family, 1.0)
             if row.topic is None:
-                yield Lesson(row, shown, _NO_TOPIC, 0.05 * (family in _TOPICLESS))
+                topicless = 0.05 * (family in TOPICLESS) + 0.5 * (row.source in _OUR_TOPICLESS)
+                yield Lesson(row, shown, _NO_TOPIC, topicless)
             else:
                 yield Lesson(row, shown, np.vstack([np.eye(len(TOPICS)), _NO_TOPIC])[row.topic], 3)

@@ -91,6 +91,7 @@ _REPORTED, _EXPRESSED, _EXCLAIMED = 0.25, 0.6, 0.85
 _MASKED_FEELING = re.compile(r"^I (?:felt|feel) \.\.\. (?:when|because|that) ")
 _LABELLED = Path(__file__).parent.parent / "labelled"
 _HELD_OUT = Path(__file__).parents[3] / "tests" / "models"
+_RUN, _RUNS_TO_A_DEV_RUN = 30, 20
 _UNKNOWN = float("nan")
 # The outputs of the teacher and of the students, in order, and the factor on the polarity logits.
 RATED, FELT, POLARITY = slice(0, 3), slice(3, 6), slice(6, 9)
@@ -237,8 +238,13 @@ def tact_rows(split: str = "train") -> Iterator[Row]:
 
 
 def everyday_rows() -> Iterator[Row]:
-    """Our model-labelled everyday sentences. `source` is `everyday` and the row's kind."""
-    return _toned_rows((_LABELLED / "everyday").glob("*.tsv"), "everyday", "train")
+    """Our model-labelled everyday sentences. `source` is `everyday` and the row's kind.
+
+    Runs of rows are the dev split, and not single ones, as minimal pairs stand together.
+    """
+    rows = _toned_rows((_LABELLED / "everyday").glob("*.tsv"), "everyday", "train")
+    for at, row in enumerate(rows):
+        yield replace(row, split="dev") if at // _RUN % _RUNS_TO_A_DEV_RUN == 0 else row
 
 
 def labelled_rows() -> Iterator[Row]:

@@ -24,9 +24,9 @@ UNIT = 72  # the stored value of a word's vector that stands for 1
 _LARGEST = LARGEST / UNIT
 _WORD_HIDDEN, _HIDDEN = 192, 96
 _LEAST_OWN_COUNT = 4
-_FEATURES_KEPT, _PAIRS_KEPT = 0.95, 0.8
+_FEATURES_KEPT, _PAIRS_KEPT = 0.95, 0.7
 # How often a word is shown by its rating alone, as a rare one and as one that the user rated.
-_AS_RARE, _AS_STATED = 0.035, 0.02
+_AS_RARE, _AS_STATED = 0.04, 0.005
 
 
 @dataclass(frozen=True)

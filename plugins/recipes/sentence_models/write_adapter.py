@@ -34,6 +34,7 @@ from .open_sets import (
     RATED,
     Row,
     anonymous,
+    everyday_rows,
     labelled_rows,
     open_rows,
     tact_rows,
@@ -49,12 +50,13 @@ _RATED_WEIGHTS = (0.6, 0.92, 1.0)
 _FELT_WEIGHTS = (0.55, 0.23, 0.15)
 _REFITTING_MIX = {
     "alm-tales": 8000,
-    "goemotions": 8000,
+    "goemotions": 5000,
     "emobank": 3000,
     "brighter": 4000,
-    "tact": 4000,
+    "tact": 2000,
+    "everyday": 12000,
 }
-_CLAUSE_ROWS = 600
+_CLAUSE_ROWS = 200
 _JOINERS = tomllib.loads(Path(__file__).with_name("drills.toml").read_text(encoding="utf-8"))
 _DOUBLED = ("brighter", "clauses")
 _BALANCE = 0.25  # 0 weighs rows alike, and 1 weighs a set's classes alike
@@ -83,7 +85,7 @@ def _topic_head(data: Path, teacher: Teacher) -> Matrix:
 
 def _refitting_rows(data: Path) -> list[Row]:
     sets = defaultdict(list)
-    for row in [*open_rows(data), *tact_rows()]:
+    for row in [*open_rows(data), *tact_rows(), *everyday_rows()]:
         if row.split == "train":
             sets[row.source.split()[0]].append(row)
     for lang in LANGUAGES:
