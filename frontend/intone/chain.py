@@ -182,20 +182,24 @@ class Run:
     def _batched(self, reads: Iterator[list[Sentence]], is_last: bool) -> Iterator[list[Sentence]]:
         if is_last:
             reads = joined(reads, map(self.read_rest, [True]))
-        while batch := self._next_batch(reads):
+        while True:
+            # The last batch is freed within the pause too, so the collector sees no growth.
+            with _collector_paused():
+                batch = self._next_batch(reads)
+            if not batch:
+                return
             yield batch
 
     def _next_batch(self, reads: Iterator[list[Sentence]]) -> list[Sentence]:
         batch: list[Sentence] = []
         size = 0
-        with _collector_paused():
-            for sentences in reads:
-                batch += sentences
-                size += sum([len(each.text) for each in sentences])
-                if size >= self._full or len(batch) >= _MOST_SENTENCES:
-                    self._full = _MOST_CHARACTERS
-                    break
-            return batch and self.analyse(batch)
+        for sentences in reads:
+            batch += sentences
+            size += sum([len(each.text) for each in sentences])
+            if size >= self._full or len(batch) >= _MOST_SENTENCES:
+                self._full = _MOST_CHARACTERS
+                break
+        return batch and self.analyse(batch)
 
     def _events_in(self, file: BinaryIO) -> Iterator[list[Event]]:
         with blaming("reader", self._reader_name):

@@ -3,6 +3,7 @@
 They are most of the import's time and memory.
 """
 
+import gc
 import sys
 from importlib import import_module
 from threading import Lock
@@ -34,6 +35,7 @@ def _import_lean() -> None:
     finally:
         for name in stand_ins:
             del sys.modules[name]
+    gc.freeze()  # to search all that for garbage would add a seventh to the import
 
     def complete(name: str) -> Any:
         """A plugin still finds `spacy.info`, `spacy.cli` and all else that comes with them."""

@@ -19,6 +19,8 @@ from intone_lexica.errors import IntoneError
 
 DEFAULT = "maxent"
 _AUDIBLE = 0.6  # the least intensity of a feeling that the classifier alone has found
+# Sentences share these floats, which saves making and freeing seven for each.
+_THOUSANDTHS = (np.arange(-1000, 1001) / 1000.0).astype(object)
 
 
 def build_classifier(settings: Settings) -> tuple[str, Any]:
@@ -142,7 +144,8 @@ class Classifying:
                 values = np.array(column, float)
                 np.copyto(numbers[row], values, where=~np.isnan(values))
         numbers[3] *= emotions > 0
-        rounded = (np.floor(numbers * 1000.0 + 0.5) / 1000.0).tolist()  # never -0.0, unlike `round`
+        steps = np.floor(numbers * 1000.0 + 0.5).astype(np.intp)
+        rounded = _THOUSANDTHS.take(steps + 1000, mode="clip").tolist()
         names = map(EMOTIONS.__getitem__, emotions.tolist())
         rows = zip(*rounded, strict=True)
         for each, label, name, own_numbers in zip(sentences, given.label, names, rows, strict=True):
