@@ -75,7 +75,9 @@ class Assembler:
                 self._segmenter.opening.waiting.clear()
                 done.append(event)
                 self.passes_analyses = True
-        return self._released(done + self._fed())
+        done += self._fed()
+        self._offsets.forget_before(self._segmenter.pending_from)
+        return self._released(done)
 
     def finish(self, boundary: Boundary) -> list[Sentence]:
         """All that is pending, which `boundary` ends."""
@@ -145,7 +147,6 @@ class Assembler:
                 for sentence in sentences:
                     self._decorate(sentence, last and sentence is sentences[-1])
             self._offsets.relocate(sentences)
-        self._offsets.forget_before(self._segmenter.pending_from)
         return sentences
 
     def _decorate(self, sentence: Sentence, last: bool) -> None:

@@ -59,8 +59,11 @@ class Accepting:
 
     def elements(self, tags: Sequence[Tag], language: dict[str, str] | None = None) -> Elements:
         """`language` holds attributes to add to an `s`."""
-        spelled = [self._element(tag, language if tag.name == "s" else None) for tag in tags]
-        return tuple(filter(None, spelled))
+        spelled: Elements = ()
+        for tag in tags:
+            if element := self._element(tag, language if tag.name == "s" else None):
+                spelled += (element,)
+        return spelled
 
     def _element(self, tag: Tag, added: dict[str, str] | None = None) -> Element | None:
         """None if the dialect takes none of its attributes."""
@@ -84,12 +87,11 @@ class Accepting:
         longest = name == "break" and dialect.longest_break_ms
         if longest and (milliseconds(attributes.get("time", "")) or 0) > longest:
             attributes = attributes | {"time": f"{longest}ms"}
-        declarations = {
-            f"xmlns:{prefix}": namespace
-            for prefix, namespace in tag.undeclared
-            if prefix not in dialect.prefixes and f"xmlns:{prefix}" not in attributes
-        }
-        return Element(name, {**attributes, **(added or {}), **declarations}, tag, tag.content)
+        written = {**attributes, **(added or {})}
+        for prefix, namespace in tag.undeclared:
+            if prefix not in dialect.prefixes and f"xmlns:{prefix}" not in attributes:
+                written[f"xmlns:{prefix}"] = namespace
+        return Element(name, written, tag, tag.content)
 
     def _in_units(self, attributes: dict[str, str]) -> dict[str, str]:
         """A stage writes SSML 1.1, and Azure would read its `110%` as 110% more."""

@@ -19,6 +19,11 @@ def _common(old: Elements, new: Elements) -> int:
     return count
 
 
+def _leave(entered: list[AbstractContextManager[None]], depth: int) -> None:
+    while len(entered) > depth:
+        entered.pop().__exit__(None, None, None)
+
+
 class Room:
     """Counts what a document holds, once it is closed, against a limit."""
 
@@ -86,6 +91,7 @@ class Draft:
         self._file = etree.xmlfile(self._output, encoding="utf-8")
         self._xml = self._file.__enter__()
         self._entered: list[AbstractContextManager[None]] = []
+        self._without_attributes: dict[str, AbstractContextManager[None]] = {}  # used again
         self._open: Elements = ()
         self._move(0, (root,))
         self._root = self._entered.pop()
@@ -93,14 +99,14 @@ class Draft:
             self.take()
 
     def add(self, pieces: list[Piece]) -> None:
-        write, move = self._xml.write, self._move
+        write, move, entered = self._xml.write, self._move, self._entered
         first = True
         for piece in pieces:
             shared = piece.shared
             kept = depth = len(shared)
             if shared is not self._open:
                 kept = _common(self._open, shared)
-                move(kept, ())
+                _leave(entered, kept)
                 self._open = shared
             if (
                 first
@@ -117,15 +123,21 @@ class Draft:
                 move(depth + kept, inner[kept:])
                 around = inner
                 write(content if isinstance(content, str) else content.node())
-            move(depth, ())
+            _leave(entered, depth)
 
     def _move(self, depth: int, elements: Elements) -> None:
         """End all but the outermost elements, as many as `depth`, and start those."""
         entered = self._entered
-        while len(entered) > depth:
-            entered.pop().__exit__(None, None, None)
+        if len(entered) > depth:
+            _leave(entered, depth)
         for element in elements:
-            context = self._xml.element(element.name, element.attributes or None)
+            name = element.name
+            if element.attributes:
+                context = self._xml.element(name, element.attributes)
+            elif name in self._without_attributes:
+                context = self._without_attributes[name]
+            else:
+                context = self._without_attributes[name] = self._xml.element(name)
             context.__enter__()
             entered.append(context)
             if element.content:
@@ -139,7 +151,7 @@ class Draft:
 
     def finish(self) -> str:
         """What was not yet taken, and the end of the document."""
-        self._move(0, ())
+        _leave(self._entered, 0)
         if not self._empty:
             self._xml.write(self._edge)
         inside = self.take() if self._bare else None

@@ -61,8 +61,9 @@ def _conditions() -> str:
         rf"(?<![^\n]{{{width}}}\n)(?<!\n\n)(?<!\n\r\n)"
         rf"(?![\r\n]|{wide}|[a-z][^\n.!?…]*+(?:[.!?…]\s|\n{wide}))"
     )
+    no_plain_wrap = rf"(?!(?<=[^\n]{{{width}}}\n)[a-z]++,? [a-z])"  # the commonest of all
     return (
-        rf"(?:(?<=\n)(?:(?![a-z])(?:{without_stop}|(?![\r\n])(?:{title}|{notable}))"
+        rf"{no_plain_wrap}(?:(?<=\n)(?:(?![a-z])(?:{without_stop}|(?![\r\n])(?:{title}|{notable}))"
         rf"|{page}|{between_short_lines}(?P<short_line>))"
         rf"|(?<![{HYPHENS}\n])|(?<=[^\W\d_][{HYPHENS}])(?=[ \t\r]*+(?:[\n\f]|\Z)))"
     )
