@@ -41,8 +41,9 @@ LEAST_TELLING = 8  # half the G statistic of a term's counts; below it, a term i
 WORD_WEIGHT = 12  # a labelled word counts as this many occurrences
 FREQUENT_WORDS = 30_000
 SURE = 0.75  # the least share of its label that makes a row an example
+TALK = ("xed", "alm-tales", "everyday dialogue", "everyday anecdote", "everyday construction")
 # What a threshold must achieve on the held-out rows.
-PLAIN_KEPT = 0.9
+PLAIN_KEPT = {"sentiment": 0.9, "domain": 0.92}
 MOST_WRONG = {"sentiment": 0.03, "domain": 0.1}  # the opposite feeling, or another topic
 
 Example = tuple[str, int, bool]  # text, class, and whether it is held out
@@ -76,7 +77,7 @@ def sentiment_examples(rows: list[Row]) -> Iterator[Example]:
 
 
 def domain_examples(rows: list[Row]) -> Iterator[Example]:
-    talk = [row for row in rows if row.source in ("xed", "alm-tales") and row.topic is None]
+    talk = [row for row in rows if row.source in TALK and row.topic is None]
     chosen = random.Random(0).sample(talk, min(len(talk), 3000))
     for row in [*rows, *(replace(each, topic=len(TOPICS)) for each in chosen)]:
         if row.topic is not None:
@@ -140,7 +141,7 @@ def decision_for(scorer: Scorer, lesson: Lesson, task: str) -> Decision:
         found = np.array([each.label for each in decision.predictions(scored, threshold)])
         wrong = ((found != truth) & (found != plain))[truth != plain].mean()
         kept = (found == plain)[truth == plain].mean()
-        if kept >= PLAIN_KEPT and wrong <= MOST_WRONG[task]:
+        if kept >= PLAIN_KEPT[task] and wrong <= MOST_WRONG[task]:
             break
     return replace(decision, threshold=float(threshold))
 
@@ -187,8 +188,10 @@ def build(rows: list[Row], lang: str, output: Path) -> None:
 
 def _taught(work: Path) -> Iterator[Row]:
     for row, topics in taught_rows(work):
-        if row.source != "words":  # `word_examples` has more of them
-            is_topical = topics.max() >= 0.9 and row.source not in TOPICLESS
+        # `word_examples` has more words, and SIB-200 has its own topics.
+        if row.source not in ("words", "sib200"):
+            is_whole = not row.source.endswith("parts")
+            is_topical = topics.max() >= 0.9 and is_whole and row.source not in TOPICLESS
             yield replace(row, topic=int(topics.argmax())) if is_topical else row
 
 

@@ -30,13 +30,14 @@ _AROUND_PEOPLE = {
     "es": re.compile(r"\b[Ss]us? (?=X\b)"),
     "pt": re.compile(r"\b(?:(?:X )?(?:[Ss]eus?|[Ss]uas?)|X d[eoa]s?) (?=X\b)"),
 }
+_FEMININE_ENDING = re.compile(r"(\bX (?:\w+ ){0,2}?\w{3,}(?:ad|id|os))a(?=s?\b)")  # in those two
 
 
 def _shown(sentences: Sequence[Sentence]) -> list[str]:
     """A name says what a sentence is about, but must not say how it feels."""
     patterns = (_AROUND_PEOPLE.get(each.lang.partition("-")[0].lower()) for each in sentences)
     return [
-        pattern.sub("", text) if pattern else text
+        _FEMININE_ENDING.sub(r"\1o", pattern.sub("", text)) if pattern else text
         for pattern, text in zip(patterns, anonymous_texts(sentences), strict=True)
     ]
 

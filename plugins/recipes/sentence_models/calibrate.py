@@ -27,24 +27,26 @@ from intone_lexica.storage import save_arrays
 from intone_plugins.classifiers.maxent import SHIPPED_FEATURES, MaxEnt
 from intone_plugins.languages import load_language
 
-from .lessons import EMOTION, FELT, OUTPUTS, RATED, URGENCY, emboldened
+from .lessons import EMOTION, FELT, INTENSITY, OUTPUTS, RATED, URGENCY, emboldened
 from .open_sets import Row, everyday_rows, labelled_rows, open_rows, tact_rows
 from .student_files import STUDENT_FILE
 
 # Readers' ratings and named emotions disagree a little, most of all on arousal. These are the
 # weights of each in the public VAD; they add up to more than 1, as regression shrinks to the mean.
-_RATED_WEIGHTS, _FELT_WEIGHTS = (1.1, 0.85, 1.1), (0.3, 0.45, 0.05)
+_RATED_WEIGHTS, _FELT_WEIGHTS = (1.2, 1.0, 1.1), (0.2, 0.35, 0.05)
 # Added to the logits of the emotions. BRIGHTER's Portuguese annotators call disgust anger, and its
 # Spanish ones, from whom Greek learns, call most insults disgust.
 _EMOTION_OFFSETS = {
-    "en": {"surprise": 0.4, "fear": 0.3, "disgust": 0.3},
-    "de": {"surprise": 0.6, "fear": 0.3, "disgust": 0.3},
-    "el": {"surprise": 0.4, "anger": 0.5},
-    "es": {"surprise": 0.4},
-    "pt": {"surprise": 0.4, "fear": 0.3, "disgust": 1.0},
+    "en": {"anger": -0.3, "surprise": 0.3, "fear": -0.1, "disgust": 0.3},
+    "de": {"sadness": -0.3, "surprise": 0.3, "disgust": 0.2},
+    "el": {"surprise": 0.4, "anger": 0.2},
+    "es": {"anger": -0.2, "surprise": 0.8},
+    "pt": {"surprise": 0.2, "fear": 0.4, "disgust": 1.5},
 }
+# Added to the logit of intensity, so that a reported feeling is nearly plain.
+_INTENSITY_OFFSETS = {"en": -0.12}
 # Added to the logit of urgency, as alarms are rare in the lessons.
-_URGENCY_OFFSETS = {"en": 1.0, "de": 1.2, "el": 0.3, "es": 1.0, "pt": 1.0}
+_URGENCY_OFFSETS = {"en": 1.5, "de": 1.2, "el": 0.8, "es": 1.0, "pt": 1.0}
 # How much each set counts in the regression, whatever its size.
 _SET_WEIGHTS = {
     "emobank": 1,
@@ -52,18 +54,18 @@ _SET_WEIGHTS = {
     "goemotions": 0.5,
     "brighter": 1,
     "labelled": 1,
-    "tact": 1,
-    "everyday": 1.5,
+    "tact": 2.5,
+    "everyday": 2,
 }
 # Cheer about bad news is the worst mistake, and the regression weighs all alike. These are added
 # to the logits of negative, neutral and positive, until at most 5% of grave sentences are upbeat,
 # 10% of harmless ones gloomy, and 3% of clear ones get the opposite label in any language.
 _BOLDNESS = {
-    "en": (0, 0, -0.4),
-    "de": (0, 0, -0.4),
-    "el": (0, 0, -0.4),
-    "es": (0, 0, -0.4),
-    "pt": (0, 0, -0.4),
+    "en": (0, 0, -0.3),
+    "de": (0.15, 0, -0.25),
+    "el": (-0.3, 0, -0.5),
+    "es": (-0.1, 0, -0.25),
+    "pt": (0.1, 0, -0.3),
 }
 _THRESHOLDS = {"sentiment": 0.5, "domain": 0.45}
 _LICENCE = {"licence": "CC-BY-SA-4.0"}
@@ -75,6 +77,7 @@ def write_network(code: str, work: Path, folder: Path) -> None:
     public[RATED, :3], public[FELT, :3] = np.diag(_RATED_WEIGHTS), np.diag(_FELT_WEIGHTS)
     arrays = dict(np.load(work / STUDENT_FILE.format(code=code)))
     arrays["output_bias"][EMOTION] += [_EMOTION_OFFSETS[code].get(name, 0) for name in EMOTIONS]
+    arrays["output_bias"][INTENSITY] += _INTENSITY_OFFSETS.get(code, 0)
     arrays["output_bias"][URGENCY] += _URGENCY_OFFSETS[code]
     save_arrays(
         folder / NETWORK_FILE.format(code=code),

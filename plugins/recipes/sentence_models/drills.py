@@ -30,6 +30,7 @@ _EFFECTS = {
 }
 _TONES = {"unreal": "harmless", "missed": "grave"}
 _GRADED_WORDS, _CONTRASTED_ROWS, _JOINED_ROWS = 500, 1800, 2000
+_LIKED_ROWS = 900
 _SHOWN = {"drill": 1.0, "clauses": 0.5}
 
 
@@ -92,10 +93,11 @@ def _framed(code: str, chance: random.Random) -> Iterator[Row]:
             main = filled("liked", chance.choice(frames["likes"].split())).lower()
         frame = chance.choice(["{0}, {but} {1}", "{although} {0}, {1}"])
         yield _row(code, frame.format(conceded, main, **said), 0.8 * valence)
-    for word in chance.choices(frames["likes"].split(), k=450):
+    for word in chance.choices(frames["likes"].split(), k=_LIKED_ROWS):
         yield _row(code, filled("liked", word), 0.55)
         yield _row(code, filled("unliked", word), -0.5, turned=True)
-    for word, valence in idioms:
+    # Often, as the teacher takes many idioms literally.
+    for word, valence in idioms * 3:
         yield _row(code, f"{chance.choice(frames['subjects'])} {word}.", 1.1 * valence)
         yield _row(code, filled("plain", word), 1.1 * valence)
         yield _row(code, word, 1.1 * valence)

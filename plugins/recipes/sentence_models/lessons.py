@@ -20,19 +20,20 @@ INTENSITY, URGENCY, GRAVITY, OUTPUTS = range(16, 20)
 
 # How often a row is shown in an epoch. People's labels on forum posts and subtitles are noisy.
 _SHOWN = {
-    "emobank": 1.0,
-    "alm-tales": 0.8,
-    "brighter": 3.0,
+    "emobank": 2.0,
+    "alm-tales": 1.2,
+    "brighter": 6.0,
     "goemotions": 0.25,
     "labelled": 4.0,
     "dynasent": 0.6,
     "tact": 3.0,
-    "everyday": 3.0,
+    "everyday": 3.5,
     "xed": 0.0,
     "hwu": 0.0,
     "sib200": 0.0,
 }
-_TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8}
+_TAUGHT_SHOWN = {"clipped": 1.5, "words": 0.8, "brighter": 1.5}
+_REVISED = {"harmless": 3.0, "grave": 1.5, "clauses": 3.0, "everyday construction": 3.0}
 # Taken from the logit of neutral. Printed prose understates its feeling, and forums overstate it.
 _BOLDNESS = {"emobank": 1.2, "clipped": 0.9, "goemotions": -0.85}
 # Talk and narration have no topic, whichever the teacher thinks the least unlikely.
@@ -81,6 +82,11 @@ class Lesson:
     topics: NDArray[np.float64] | None = None
     topic_shown: float = 0.0
 
+    def revised(self) -> float:
+        """How often it is shown in the short last epoch, which dwells on tact."""
+        tone, source = self.row.tone or "", self.row.source
+        return 0.25 * self.shown * _REVISED.get(tone, 1) * _REVISED.get(source, 1)
+
     def targets(self) -> tuple[float, ...]:
         """A value for each of the students' outputs, or NaN."""
         row, unknown = self.row, float("nan")
@@ -104,11 +110,11 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
     for row, topics in taught_rows(work):
         lesson = Lesson(emboldened(row), _TAUGHT_SHOWN.get(row.source, 1.0), topics)
         if row.source in TOPICLESS:
-            yield replace(lesson, topics=0.7 * _NO_TOPIC + 0.3 * topics, topic_shown=0.1)
+            yield replace(lesson, topics=0.7 * _NO_TOPIC + 0.3 * topics, topic_shown=0.05)
         elif row.source == "words":
-            yield replace(lesson, topic_shown=0.6 * (topics.max() > 0.6))
+            yield replace(lesson, topic_shown=0.3 * (topics.max() > 0.6))
         else:
-            yield replace(lesson, topic_shown=0.4 if row.source in _MIXED else 0.8)
+            yield replace(lesson, topic_shown=0.15 if row.source in _MIXED else 0.4)
     for row in map(
         emboldened, [*open_rows(data), *labelled_rows(), *tact_rows(), *everyday_rows()]
     ):
@@ -119,4 +125,4 @@ def lessons(data: Path, work: Path) -> Iterator[Lesson]:
                 topicless = 0.05 * (family in TOPICLESS) + 0.5 * (row.source in _OUR_TOPICLESS)
                 yield Lesson(row, shown, _NO_TOPIC, topicless)
             else:
-                yield Lesson(row, shown, np.vstack([np.eye(len(TOPICS)), _NO_TOPIC])[row.topic], 3)
+                yield Lesson(row, shown, np.vstack([np.eye(len(TOPICS)), _NO_TOPIC])[row.topic], 8)

@@ -17,7 +17,6 @@ from .student_words import Words
 from .word_features import ENCODED
 
 STUDENT_FILE = "{code}-student.npz"
-_PAIR_STEP = 4  # coarse values compress better
 _TOPIC_STEP = 0.2
 _TOPIC_WEIGHT_UNIT = 2 * DAMPING - 1  # so that `Topics.means` damps by a half, as in training
 
@@ -26,9 +25,8 @@ def _array(values: Tensor) -> NDArray[np.float64]:
     return np.asarray(values.detach().numpy(), float)
 
 
-def _whole(vectors: Tensor, step: int = 1) -> NDArray[np.int8]:
-    rounded = (_array(vectors) * UNIT / step).round() * step
-    return rounded.clip(-LARGEST, LARGEST).astype(np.int8)
+def _whole(vectors: Tensor) -> NDArray[np.int8]:
+    return (_array(vectors) * UNIT).round().clip(-LARGEST, LARGEST).astype(np.int8)
 
 
 def _exact(weights: Tensor) -> NDArray[np.float32]:
@@ -81,7 +79,7 @@ def write_students(
                 common=np.array(own.vocabulary.common),
                 vectors=_whole(vectors),
                 pair_keys=feeling.pairs[code].keys,
-                pair_vectors=_whole(feeling.pair_vectors[code], _PAIR_STEP),
+                pair_vectors=_whole(feeling.pair_vectors[code]),
                 meanings=np.pad(meanings.round().clip(-127, 127), ((0, 1), (0, 0))).astype(np.int8),
                 output_bias=_array(feeling.output.bias + feeling.offsets[code]),
                 topic_scale=np.array(_TOPIC_STEP),

@@ -8,7 +8,7 @@ PIPELINES and CACHE are those of the lexicon recipe. Run `calibrate` afterwards.
 from collections import defaultdict
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -30,8 +30,8 @@ from .student_words import Words, model_words
 from .word_features import WordFeatures
 
 _BATCH = 384
-_SHARED_EPOCHS, _OWN_EPOCHS, _TOPIC_EPOCHS = 2, 2, 4
-_WARM_UP_STEPS, _OWN_PACE = 60, 0.7
+_SHARED_EPOCHS, _OWN_EPOCHS, _TOPIC_EPOCHS = 3, 3, 5
+_WARM_UP_STEPS, _COPIES, _REVISING_PACE = 60, 2, 0.25
 # The learning rate and weight decay of the parameters whose name holds the key.
 _RATES = {
     "pair_vectors": (5e-3, 0.8),
@@ -142,11 +142,24 @@ def train(
     student.eval()
 
 
-def specialised(student: FeelingStudent, code: str, course: Course) -> FeelingStudent:
-    """A copy that has had more epochs of its own language, so that it need not serve five."""
-    own = deepcopy(student, {id(student.words.features): student.words.features})
-    train(own, {code: course}, feeling_loss, _OWN_EPOCHS, _OWN_PACE)
-    return own
+def specialised(
+    student: FeelingStudent, code: str, course: Course, revised: NDArray[np.float64]
+) -> FeelingStudent:
+    """A copy that has had more epochs of its own language, so that it need not serve five.
+
+    A short last epoch shows each row as often as `revised` says. The result is the mean of
+    several such copies, which has fewer whims than any one.
+    """
+    copies = [
+        deepcopy(student, {id(student.words.features): student.words.features})
+        for _ in range(_COPIES)
+    ]
+    for own in copies:
+        train(own, {code: course}, feeling_loss, _OWN_EPOCHS)
+        train(own, {code: replace(course, shown=revised)}, feeling_loss, 1, _REVISING_PACE)
+    for values in zip(*(own.parameters() for own in copies), strict=True):
+        values[0].data = torch.stack(values).mean(dim=0).data
+    return copies[0]
 
 
 @click.command()
@@ -160,18 +173,21 @@ def main(data: Path, pipelines: Path, cache: Path, work: Path, seed: int) -> Non
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)  # decayed weights would slow every step
     given, features = list(lessons(data, work)), WordFeatures(pipelines, cache)
-    words, feelings, topics = {}, {}, {}
+    words, feelings, topics, revised = {}, {}, {}, {}
     for code in LANGUAGES:
         own = with_drills(code, given)
         counts = key_counts(skimmed(code, [lesson.row.text for lesson in own]))
         words[code] = model_words(code, counts, features)
         feelings[code], topics[code] = courses_of(code, own, words[code])
+        revised[code] = np.array([lesson.revised() for lesson in own])
     pairs = {code: common_pairs(own.encoded, own.shown) for code, own in feelings.items()}
     feeling = FeelingStudent(words, entry_counts(words, feelings), pairs)
     train(feeling, feelings, feeling_loss, _SHARED_EPOCHS)
     topic = TopicStudent(words, entry_counts(words, topics))
     train(topic, topics, functional.cross_entropy, _TOPIC_EPOCHS)
-    students = {code: specialised(feeling, code, feelings[code]) for code in LANGUAGES}
+    students = {
+        code: specialised(feeling, code, feelings[code], revised[code]) for code in LANGUAGES
+    }
     write_students(words, students, topic, work)
 
 

@@ -63,7 +63,9 @@ _BALANCE = 0.25  # 0 weighs rows alike, and 1 weighs a set's classes alike
 _PULL = 10  # toward the tuned head
 _STEPS = {"maxiter": 40}
 _ALARM_BOLDNESS = 1.5  # added to the logit, as alarms are so few in training
-_TOPICLESS_ROWS = 400
+# Added to the logits of neutral and of joy, until at most 5% of grave sentences are upbeat.
+_NEUTRAL_BOLDNESS, _JOY_BOLDNESS = 0.1, -0.5
+_TALK, _TOPICLESS_ROWS = ("xed", "everyday dialogue"), 400
 # The penalty that ranks topics best leaves the probabilities too timid.
 _TOPIC_GAIN = 1.5
 _TOPIC_THRESHOLD = 0.5
@@ -72,7 +74,12 @@ _TOPIC_THRESHOLD = 0.5
 def _topic_head(data: Path, teacher: Teacher) -> Matrix:
     rows = [row for row in [*open_rows(data), *labelled_rows()] if row.split == "train"]
     topical = [row for row in rows if row.topic is not None and row.topic < len(TOPICS)]
-    talk = random.Random(0).sample([row for row in rows if row.source == "xed"], _TOPICLESS_ROWS)
+    said = [row for row in [*rows, *everyday_rows()] if row.source in _TALK]
+    talk = [
+        row
+        for source in _TALK
+        for row in random.Random(0).sample([r for r in said if r.source == source], _TOPICLESS_ROWS)
+    ]
     topicless = teacher.encode([r.text for r in talk + [r for r in rows if r.topic == len(TOPICS)]])
     # A sentence without a topic is shown once under each, which teaches low confidence.
     topics = LogisticRegression(C=0.1, max_iter=300).fit(
@@ -137,11 +144,15 @@ def _feeling_head(data: Path, teacher: Teacher) -> Matrix:
     emotions = [row.emotion if max(row.emotion or [0]) > 0.55 else None for row in rows]
     urgency = LOGIT_GAIN * taught[:, URGENCY]
     urgency[-1] += _ALARM_BOLDNESS
+    sides = _refitted(POLARITY_GAIN * taught[:, POLARITY], vectors, polarities, rows)
+    named = _refitted(LOGIT_GAIN * taught[:, EMOTION], vectors, emotions, rows)
+    sides[-1, 1:] += _NEUTRAL_BOLDNESS, _JOY_BOLDNESS
+    named[-1, :2] += _NEUTRAL_BOLDNESS, _JOY_BOLDNESS
     return np.column_stack(
         [
             taught[:, RATED] * _RATED_WEIGHTS + taught[:, FELT] * _FELT_WEIGHTS,
-            _refitted(POLARITY_GAIN * taught[:, POLARITY], vectors, polarities, rows),
-            _refitted(LOGIT_GAIN * taught[:, EMOTION], vectors, emotions, rows),
+            sides,
+            named,
             taught[:, INTENSITY],
             urgency,
         ]
