@@ -63,7 +63,7 @@ class Frontend:
     def warm_up(self, *langs: str, spacy: bool = True) -> None:
         """Load languages now rather than at their first sentence: by default, the expected one.
 
-        Without `spacy`, that is left until a text needs it, which saves a second now.
+        Without `spacy`, that is left until a text needs it, which saves half a second now.
         """
         chain = self._chain
         for lang in langs or [chain.fallback_lang if chain.lang == "auto" else chain.lang]:
