@@ -76,7 +76,7 @@ def _of_novels(path: Path) -> Iterator[str]:
 
 
 def _parts(sentences: Iterable[str]) -> Iterator[str]:
-    """The clauses of long sentences. Word for word, a short text teaches a student more."""
+    """The clauses of long sentences, which give more labels for the pieces that are read."""
     for sentence in sentences:
         parts = _CLAUSE_BREAK.split(sentence)
         if len(parts) > 1 and len(sentence.split()) > _LONGEST_WHOLE:

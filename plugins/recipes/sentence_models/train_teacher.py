@@ -69,6 +69,7 @@ class Round(NamedTuple):
     mix: dict[tuple[str, str], int]  # rows drawn from each set, by (language, source)
 
 
+_TACT = {("en", "tact"): 1270, **{(lang, "tact"): 690 for lang in ("de", "el", "es", "pt")}}
 ROUNDS = [
     Round(
         POLARITY_ROUND,
@@ -114,8 +115,7 @@ ROUNDS = [
             ("pt", "brighter"): 2000,
             ("pt", "brighter-mz"): 600,
             ("el", "xed"): 1200,
-            ("en", "tact"): 1270,
-            **{(lang, "tact"): 690 for lang in ("de", "el", "es", "pt")},
+            **_TACT,
             **{(lang, "sib200"): 100 for lang in LANGUAGES},
         },
     ),
@@ -136,8 +136,7 @@ ROUNDS = [
             ("de", "brighter"): 2000,
             ("es", "brighter"): 2000,
             ("pt", "brighter"): 2200,
-            ("en", "tact"): 1270,
-            **{(lang, "tact"): 690 for lang in ("de", "el", "es", "pt")},
+            **_TACT,
             **{(lang, "labelled"): 330 for lang in LANGUAGES},
             **{(lang, "sib200"): 200 for lang in LANGUAGES},
         },
